@@ -1,0 +1,47 @@
+cmake_minimum_required(VERSION 3.25)
+project(hairtrigger VERSION 0.1.0 LANGUAGES CXX)
+
+option(HAIRTRIGGER_CUDA "Build the CUDA back end if nvcc is found" ON)
+option(HAIRTRIGGER_TESTS "Build the tests" ON)
+set(HAIRTRIGGER_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+if(HAIRTRIGGER_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "GPU architectures to build for")
+    enable_language(CUDA)
+  else()
+    set(HAIRTRIGGER_CUDA OFF)
+  endif()
+endif()
+message(STATUS "CUDA back end: ${HAIRTRIGGER_CUDA}")
+
+# Contraction is off so that the CPU and the GPU round alike.
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Werror;-march=x86-64-v3;-ffp-contract=off;-fno-math-errno>")
+if(HAIRTRIGGER_SANITIZE)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${HAIRTRIGGER_SANITIZE};-fno-sanitize-recover=all>")
+  add_link_options(-fsanitize=${HAIRTRIGGER_SANITIZE})
+endif()
+include_directories(${PROJECT_SOURCE_DIR})
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+
+add_subdirectory(kernels)
+add_subdirectory(config)
+
+if(HAIRTRIGGER_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

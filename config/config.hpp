@@ -1,0 +1,40 @@
+// All settings of the program, and how they are read and shown.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "config/service.hpp"
+#include "kernels/engine.hpp"
+
+namespace hairtrigger {
+
+/// A wrong call or configuration: exit status 2.
+class ConfigError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Config {
+  ServiceSettings service;
+  EngineOptions engine;
+  std::string pixelConditions;  ///< a folder; empty for the built-in ideal detector
+  Settings physics;
+};
+
+/// The defaults, then the file, then each `key=value` override. Throws ConfigError.
+Config loadConfig(const std::optional<std::filesystem::path>& file, const std::vector<std::string>& overrides);
+
+/// Every setting, as block YAML that loads again.
+std::string toYaml(const Config& config);
+
+/// Identifies all that can change a result: the physics settings and the detector.
+uint64_t configurationId(const Config& config, const PixelDetector& detector);
+
+/// The detector that the configuration names, checked.
+PixelDetector loadPixelDetector(const Config& config);
+
+}  // namespace hairtrigger

@@ -1,0 +1,20 @@
+// Settings of the daemon's links. config/service_keys.cpp gives each one's key, unit, range and meaning.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace hairtrigger {
+
+enum class InputSocket : std::uint8_t { sub, pull };
+enum class OutputSocket : std::uint8_t { pub, push };
+
+struct ServiceSettings {
+  std::vector<std::string> inputEndpoints{"tcp://127.0.0.1:5555"};
+  InputSocket inputSocket = InputSocket::sub;
+  std::string outputEndpoint = "tcp://127.0.0.1:5556";
+  OutputSocket outputSocket = OutputSocket::pub;
+};
+
+}  // namespace hairtrigger

@@ -1,0 +1,1 @@
+add_library(hairtrigger_kernels INTERFACE)

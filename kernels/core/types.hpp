@@ -1,0 +1,39 @@
+// Basic types. Units throughout: cm, GeV, rad, electrons.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#ifdef __CUDACC__
+#define HOST_DEVICE __host__ __device__ __forceinline__
+#else
+#define HOST_DEVICE [[gnu::always_inline]] inline
+#endif
+
+namespace hairtrigger {
+
+using std::int16_t;
+using std::int32_t;
+using std::int64_t;
+using std::int8_t;
+using std::size_t;
+using std::uint16_t;
+using std::uint32_t;
+using std::uint64_t;
+using std::uint8_t;
+
+template <class T>
+using View = std::span<const T>;
+
+template <class Real>
+struct Vector3 {
+  Real x{}, y{}, z{};
+
+  HOST_DEVICE friend Vector3 operator+(const Vector3& a, const Vector3& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+  HOST_DEVICE friend Vector3 operator-(const Vector3& a, const Vector3& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+  HOST_DEVICE friend Vector3 operator*(Real scale, const Vector3& a) { return {scale * a.x, scale * a.y, scale * a.z}; }
+  HOST_DEVICE friend Real dot(const Vector3& a, const Vector3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+};
+using Point = Vector3<float>;
+
+}  // namespace hairtrigger

@@ -1,0 +1,164 @@
+// What goes into an engine and what comes out, as columns. Views own nothing.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "kernels/core/types.hpp"
+
+namespace hairtrigger {
+
+/// FED fragments back to back, each with its headers and trailers. The sizes add up to the number of words.
+struct RawFragments {
+  View<uint32_t> fed;
+  View<uint32_t> size;  ///< 32-bit words in each fragment
+  View<uint32_t> words;
+};
+
+template <template <class> class Column>
+struct DigiColumns {
+  Column<uint16_t> module, row, column, adc;
+};
+
+/// Results list hits by module, then local y, then local x.
+template <template <class> class Column>
+struct HitColumns {
+  Column<uint16_t> module;
+  Column<float> xLocal, yLocal, varXLocal, varYLocal;
+  Column<float> x, y, z;  ///< from the beam spot; an input may leave all three empty to have them computed
+  Column<uint32_t> charge;
+  Column<int16_t> sizeX, sizeY;  ///< eighths of a pitch; negative at the module's edge; 0 if unknown
+};
+
+enum class Quality : uint8_t { loose, tight, highPurity };
+inline constexpr std::array<std::string_view, 3> kQualityNames{"loose", "tight", "high_purity"};
+
+/// Tracks by falling pT, at their closest approach to the beam line: the point (tip sin phi, -tip cos phi, zip).
+template <template <class> class Column>
+struct TrackColumns {
+  Column<int8_t> charge;
+  Column<float> pt, eta, phi, tip, zip;
+  Column<float> chi2Ndof;
+  Column<float> sigmaPhi, sigmaTip, sigmaInvPt, sigmaCotTheta, sigmaZip;
+  Column<float> covPhiTip, covPhiInvPt, covTipInvPt, covCotThetaZip;  ///< InvPt is q/pT; other covariances are 0
+  Column<uint8_t> quality;                                            ///< a Quality
+  Column<int32_t> vertex;                                             ///< -1 for none
+  Column<uint8_t> hitCount;
+  Column<uint32_t> hits;  ///< hitCount hit numbers for each track in turn, from the inside out
+};
+
+/// Vertices by falling sum of pT squared.
+template <template <class> class Column>
+struct VertexColumns {
+  Column<float> z, weight, chi2;  ///< the weight is 1/variance
+  Column<int32_t> ndof;
+  Column<float> sumPt2;
+};
+
+/// The columns of one kind have equal lengths. Of the three kinds, the first that is not empty is used.
+/// Values need no checking: the engine drops, counts and flags bad ones.
+struct EventView {
+  RawFragments raw;
+  DigiColumns<View> digis;
+  HitColumns<View> hits;
+};
+
+/// Bits of a result's status.
+enum class Flag : uint8_t {
+  unknownFed,       ///< a fragment from a FED that the cabling lacks was ignored
+  repeatedFed,      ///< a FED came twice; all its fragments were ignored
+  badFragment,      ///< a header or trailer is wrong; the fragment was decoded if it could be
+  fedError,         ///< the detector sent an error word
+  droppedWords,     ///< words, digis or hits with an impossible address or value were dropped
+  duplicatePixels,  ///< a pixel came more than once; its highest charge was kept
+  noisyModule,      ///< a module with more than limits.module_hits hits was left out
+  tooManyDigis,     ///< past limits.digis: nothing was reconstructed
+  tooManyHits,      ///< past limits.hits: nothing was reconstructed
+  searchLimit,      ///< past a limit on doublets, triplets, candidates or steps: hits only
+  tooManyTracks,    ///< past limits.tracks: hits only
+};
+inline constexpr std::array<std::string_view, 11> kFlagNames{
+    "unknown_fed",  "repeated_fed",   "bad_fragment",  "fed_error",    "dropped_words",  "duplicate_pixels",
+    "noisy_module", "too_many_digis", "too_many_hits", "search_limit", "too_many_tracks"};
+
+HOST_DEVICE constexpr uint32_t bit(Flag flag) { return 1U << static_cast<uint32_t>(flag); }
+
+struct EventSummary {
+  uint32_t flags = 0;
+  uint32_t digis = 0;  ///< distinct pixels that passed decoding and calibration
+  uint32_t droppedWords = 0;
+  uint32_t duplicatePixels = 0;
+  uint32_t errorWords = 0;
+  uint32_t hits = 0;
+  uint32_t tracks = 0;
+  uint32_t vertices = 0;
+
+  bool operator==(const EventSummary&) const = default;
+};
+
+struct ResultView {
+  EventSummary summary;
+  HitColumns<View> hits;  ///< empty unless EngineOptions::keepHits
+  TrackColumns<View> tracks;
+  VertexColumns<View> vertices;
+};
+
+// Each forEachColumn calls visit(name, column of the first table, column of the second, ...).
+
+template <class Visit, template <class> class... Column>
+void forEachColumn(Visit visit, DigiColumns<Column>&... digis) {
+  visit("module", digis.module...);
+  visit("row", digis.row...);
+  visit("column", digis.column...);
+  visit("adc", digis.adc...);
+}
+
+template <class Visit, template <class> class... Column>
+void forEachColumn(Visit visit, HitColumns<Column>&... hits) {
+  visit("module", hits.module...);
+  visit("x_local", hits.xLocal...);
+  visit("y_local", hits.yLocal...);
+  visit("var_x_local", hits.varXLocal...);
+  visit("var_y_local", hits.varYLocal...);
+  visit("x", hits.x...);
+  visit("y", hits.y...);
+  visit("z", hits.z...);
+  visit("charge", hits.charge...);
+  visit("size_x", hits.sizeX...);
+  visit("size_y", hits.sizeY...);
+}
+
+/// Leaves out `hits`, whose length is not the number of tracks.
+template <class Visit, template <class> class... Column>
+void forEachColumn(Visit visit, TrackColumns<Column>&... tracks) {
+  visit("charge", tracks.charge...);
+  visit("pt", tracks.pt...);
+  visit("eta", tracks.eta...);
+  visit("phi", tracks.phi...);
+  visit("tip", tracks.tip...);
+  visit("zip", tracks.zip...);
+  visit("chi2_ndof", tracks.chi2Ndof...);
+  visit("sigma_phi", tracks.sigmaPhi...);
+  visit("sigma_tip", tracks.sigmaTip...);
+  visit("sigma_inv_pt", tracks.sigmaInvPt...);
+  visit("sigma_cot_theta", tracks.sigmaCotTheta...);
+  visit("sigma_zip", tracks.sigmaZip...);
+  visit("cov_phi_tip", tracks.covPhiTip...);
+  visit("cov_phi_inv_pt", tracks.covPhiInvPt...);
+  visit("cov_tip_inv_pt", tracks.covTipInvPt...);
+  visit("cov_cot_theta_zip", tracks.covCotThetaZip...);
+  visit("quality", tracks.quality...);
+  visit("vertex", tracks.vertex...);
+  visit("hit_count", tracks.hitCount...);
+}
+
+template <class Visit, template <class> class... Column>
+void forEachColumn(Visit visit, VertexColumns<Column>&... vertices) {
+  visit("z", vertices.z...);
+  visit("weight", vertices.weight...);
+  visit("chi2", vertices.chi2...);
+  visit("ndof", vertices.ndof...);
+  visit("sum_pt2", vertices.sumPt2...);
+}
+
+}  // namespace hairtrigger

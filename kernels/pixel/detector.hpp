@@ -1,0 +1,81 @@
+// A pixel detector as data. Loaders check every index in it; the kernels trust it.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "kernels/core/types.hpp"
+
+namespace hairtrigger {
+
+inline constexpr uint32_t kMaxLayers = 32;
+inline constexpr uint32_t kMaxAxisPixels = 2046;  ///< rows or columns of a module
+inline constexpr uint32_t kLinksPerFed = 48;
+inline constexpr uint32_t kChipsPerLink = 8;
+inline constexpr uint32_t kChipRows = 80;  ///< as addressed by the FED format
+inline constexpr uint32_t kChipColumns = 52;
+
+/// A module along local x (rows) or local y (columns).
+struct ModuleAxis {
+  uint16_t pixels = 0;
+  uint16_t firstEdge = 0;  ///< index in PixelDetector::edges of the pixels + 1 edges of this axis
+  float pitch = 0;
+  float lorentzShift = 0;
+  float lorentzWidth = 0;
+  float origin = 0;              ///< the detector's origin in this local coordinate
+  std::array<float, 3> sigma{};  ///< error of a cluster of several pixels, one normal pixel, one big pixel
+  float edgeSigma = 0;           ///< error of a cluster that touches the module's edge
+};
+
+struct Module {
+  Point centre, ex, ey, ez;  ///< the local axes, in global coordinates
+  ModuleAxis x, y;
+  float originZ = 0;  ///< the detector's origin in local z
+  float thickness = 0;
+  uint32_t firstGain = 0;       ///< index in PixelDetector::gains
+  uint16_t gainsPerColumn = 0;  ///< a pixel's codes are at firstGain + column * gainsPerColumn + row / rowsPerBlock
+  uint8_t layer = 0;
+};
+
+struct Layer {
+  bool barrel = false;  ///< else a disk
+};
+
+/// A read-out chip. Its pixel (r, c) is the module's (firstRow + rowStep * r, firstColumn + columnStep * c).
+struct Chip {
+  enum class Format : uint8_t { uncabled, masked, rowColumn, doubleColumn };
+
+  uint16_t module = 0;
+  uint16_t firstColumn = 0;
+  uint8_t firstRow = 0;
+  int8_t rowStep = 0;
+  int8_t columnStep = 0;
+  Format format = Format::uncabled;
+};
+
+struct GainCodes {
+  uint8_t gain = 0;
+  uint8_t pedestal = 0;
+};
+
+/// gain = gainMin + code * gainStep, and the pedestal likewise.
+struct GainScale {
+  float gainMin = 0, gainStep = 0, pedestalMin = 0, pedestalStep = 0;
+  uint32_t rowsPerBlock = 1;
+  uint32_t deadCode = 0, noisyCode = 0;  ///< pedestal codes of pixels to ignore
+};
+
+struct PixelDetector {
+  std::string id;  ///< names these conditions in recordings
+  std::vector<Layer> layers;
+  std::vector<Module> modules;
+  std::vector<int16_t> edges;  ///< pixel edges, in pitches from the module's centre; a big pixel spans two
+  std::vector<uint32_t> feds;  ///< FED ids. All chips of a module are on one FED.
+  std::vector<Chip> chips;     ///< at (FED's index * kLinksPerFed + link - 1) * kChipsPerLink + chip on link - 1
+  GainScale gainScale;
+  std::vector<GainCodes> gains;
+  Point beamSpot;
+};
+
+}  // namespace hairtrigger
