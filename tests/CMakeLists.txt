@@ -7,7 +7,9 @@ function(hairtrigger_test name)
   add_executable(${name} ${ARG_SOURCES})
   target_link_libraries(${name} PRIVATE ${ARG_LIBRARIES} GTest::gmock GTest::gtest_main)
   target_compile_options(${name} PRIVATE -O1)  # quicker to compile
+  target_compile_definitions(${name} PRIVATE HAIRTRIGGER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 endfunction()
 
 add_subdirectory(kernels)
+add_subdirectory(config)

@@ -1,0 +1,47 @@
+#include "config/config.hpp"
+
+#include <xxhash.h>
+
+#include "config/ideal_detector.hpp"
+#include "config/key_text.hpp"
+#include "config/patatrack_conditions.hpp"
+#include "config/read_file.hpp"
+#include "config/yaml_reader.hpp"
+
+namespace hairtrigger {
+namespace {
+
+constexpr size_t kMaxYamlBytes = size_t{256} * 1024;
+
+}  // namespace
+
+Keys allKeys(Config& config) {
+  Keys keys = serviceKeys(config);
+  for (Key& key : physicsKeys(config.physics)) keys.push_back(std::move(key));
+  return keys;
+}
+
+Config loadConfig(const std::optional<std::filesystem::path>& file, const std::vector<std::string>& overrides) {
+  Config config;
+  const Keys keys = allKeys(config);
+  if (file) readYaml(keys, readFile(*file, kMaxYamlBytes), file->string());
+  for (const std::string& assignment : overrides) readOverride(keys, assignment);
+  return config;
+}
+
+std::string toYaml(const Config& config) {
+  Config copy = config;  // keys need fields that they could write to
+  return toBlockYaml(allKeys(copy));
+}
+
+uint64_t configurationId(const Config& config, const PixelDetector& detector) {
+  Settings copy = config.physics;
+  const std::string text = toFlowYaml(physicsKeys(copy)) + detector.id;
+  return XXH3_64bits(text.data(), text.size());
+}
+
+PixelDetector loadPixelDetector(const Config& config) {
+  return config.pixelConditions.empty() ? idealPhase1Detector() : loadPatatrackConditions(config.pixelConditions);
+}
+
+}  // namespace hairtrigger

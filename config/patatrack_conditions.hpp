@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+#include "kernels/pixel/detector.hpp"
+
+namespace hairtrigger {
+
+/// Reads cpefast.bin, fedIds.bin, cablingMap.bin, gain.bin and beamspot.bin, the conditions of Patatrack standalone.
+/// They have no version or checksum, so every value is checked. Throws ConfigError.
+PixelDetector loadPatatrackConditions(const std::filesystem::path& folder);
+
+}  // namespace hairtrigger

@@ -1,0 +1,30 @@
+// The key, unit, range and meaning of each setting that is not physics.
+#include "config/config.hpp"
+#include "config/keys.hpp"
+
+namespace hairtrigger {
+
+// clang-format off
+Keys serviceKeys(Config& config) {
+  auto& service = config.service;
+  auto& engine = config.engine;
+  return {
+    text("input.endpoint", service.inputEndpoints, "The ZeroMQ endpoints that the daemon connects to for events."),
+    choice("input.socket", service.inputSocket, {"sub", "pull"}, "The type of the input sockets."),
+
+    text("output.endpoint", service.outputEndpoint, "The ZeroMQ endpoint that the daemon binds for results."),
+    choice("output.socket", service.outputSocket, {"pub", "push"}, "The type of the output socket."),
+    toggle("output.hits", engine.keepHits, "Whether results hold every pixel hit."),
+
+    choice("engine.backend", engine.backend, {"auto", "cpu", "cuda"}, "Where events are reconstructed; auto takes the GPU if there is one."),
+    number("engine.threads", engine.threads, "", {0, 1024}, "Threads of the CPU back end; 0 takes every core that the process may use."),
+    number("engine.streams", engine.streams, "", {0, 64}, "CUDA streams; 0 chooses from the hardware."),
+    number("engine.max_batch", engine.maxBatch, "events", {0, 1024}, "The most events in one launch; 0 chooses from the hardware."),
+    number("engine.room", engine.room, "", {0.001, 100}, "Scales an event's first share of working memory; an event that needs more is redone."),
+
+    text("conditions.pixel", config.pixelConditions, "A folder of Patatrack's binary conditions; empty for the built-in ideal Phase-1 detector."),
+  };
+}
+// clang-format on
+
+}  // namespace hairtrigger

@@ -1,0 +1,242 @@
+#include "config/yaml_reader.hpp"
+
+#include <fmt/format.h>
+#include <yaml-cpp/depthguard.h>
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+#include <charconv>
+#include <numeric>
+#include <set>
+#include <sstream>
+#include <utility>
+
+#include "config/config.hpp"
+#include "config/key_text.hpp"
+
+namespace hairtrigger {
+namespace {
+
+constexpr size_t kMaxShownText = 80;  ///< of the user's own words in a message
+
+size_t editDistance(std::string_view from, std::string_view to) {
+  std::vector<size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), size_t{0});
+  for (const char letter : from) {
+    size_t diagonal = row[0]++;
+    for (size_t i = 1; i < row.size(); ++i) {
+      const size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
+      diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+/// Among the keys and their sections. A key's last word alone also matches, for one put in the wrong section.
+std::string_view nearestName(const Keys& keys, std::string_view name) {
+  const auto lastWord = [](std::string_view dotted) { return dotted.substr(dotted.rfind('.') + 1); };
+  std::vector<std::string_view> names;
+  for (const Key& key : keys) names.insert(names.end(), {key.name, key.name.substr(0, key.name.rfind('.'))});
+  return std::ranges::min(names, {}, [&](std::string_view known) {
+    return std::min(editDistance(name, known), editDistance(lastWord(name), lastWord(known)) + 3);
+  });
+}
+
+const Key* findKey(const Keys& keys, std::string_view name) {
+  const auto found = std::ranges::find(keys, name, &Key::name);
+  return found == keys.end() ? nullptr : &*found;
+}
+
+std::string describe(const YAML::Node& node) {
+  if (node.IsScalar()) return fmt::format("'{:.{}}'", node.Scalar(), kMaxShownText);
+  if (node.IsSequence()) return fmt::format("a list of {}", node.size());
+  return node.IsMap() ? "a map" : "nothing";
+}
+
+/// Where a value was written.
+struct Place {
+  std::string source;
+  bool hasLines = false;
+  int line = 0;  ///< from 0
+  std::string key;
+
+  [[nodiscard]] Place at(const YAML::Mark& mark) const { return {source, hasLines, mark.line, key}; }
+
+  [[noreturn]] void refuse(std::string_view fault) const {
+    throw ConfigError(fmt::format("{}{}: {}{}{}", source, hasLines ? fmt::format(":{}", line + 1) : "", key,
+                                  key.empty() ? "" : ": ", fault));
+  }
+};
+
+/// Reads one map of keys, which may be nested in sections or dotted. It descends only into declared sections, so
+/// aliases cannot make it loop.
+class MapReader {
+ public:
+  explicit MapReader(const Keys& keys) : keys_(keys) {}
+
+  void readSection(const YAML::Node& section, const std::string& prefix, const Place& place) {
+    if (section.IsNull()) return;
+    if (!section.IsMap()) place.refuse("expected a map of keys, got " + describe(section));
+    for (const auto& entry : section) {
+      Place inner = place.at(entry.first.Mark());
+      if (!entry.first.IsScalar()) inner.refuse("expected a key, got " + describe(entry.first));
+      const std::string word = entry.first.Scalar().substr(0, kMaxShownText);
+      inner.key += (inner.key.empty() ? "" : ".") + word;
+      readEntry(prefix + word, entry.second, inner);
+    }
+  }
+
+  void readEntry(const std::string& name, const YAML::Node& value, const Place& place) {
+    if (!seen_.insert(name).second) place.refuse("given twice");
+    const std::string prefix = name + '.';
+    if (const Key* key = findKey(keys_, name)) {
+      readValue(*key, value, place);
+    } else if (std::ranges::any_of(keys_, [&](const Key& known) { return known.name.starts_with(prefix); })) {
+      readSection(value, prefix, place);
+    } else {
+      place.refuse(fmt::format("unknown key; did you mean {}?", nearestName(keys_, name)));
+    }
+  }
+
+ private:
+  static void readValue(const Key& key, const YAML::Node& value, const Place& place);
+
+  const Keys& keys_;
+  std::set<std::string> seen_;
+};
+
+/// Stores a value in a key's field.
+struct ValueReader {
+  const Key& key;
+  const YAML::Node& value;
+  const Place& place;
+
+  void require(bool holds, const YAML::Node& node) const {
+    // An empty value's mark is on the next line that has text.
+    const Place where = node.is(value) || node.IsNull() ? place : place.at(node.Mark());
+    if (!holds) where.refuse(fmt::format("expected {}, got {}", allowedValues(key), describe(node)));
+  }
+
+  [[nodiscard]] const std::string& scalar(const YAML::Node& node) const {
+    require(node.IsScalar(), node);
+    return node.Scalar();
+  }
+
+  /// Not yaml-cpp's conversion, which reads 010 as 8 and depends on the locale.
+  template <class Number>
+  [[nodiscard]] Number parse(const YAML::Node& node) const {
+    std::string_view digits = scalar(node);
+    if (digits.starts_with('+')) digits.remove_prefix(1);
+    Number number{};
+    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
+    using Bound = std::conditional_t<std::is_integral_v<Number>, double, Number>;
+    const auto bounded = static_cast<Bound>(number);
+    require(error == std::errc{} && end == digits.end() && bounded >= static_cast<Bound>(key.range.min) &&
+                bounded <= static_cast<Bound>(key.range.max),
+            node);
+    return number;
+  }
+
+  /// The items of a list, or the value alone.
+  [[nodiscard]] std::vector<YAML::Node> items(size_t most) const {
+    if (!value.IsSequence()) return {value};
+    require(value.size() >= 1 && value.size() <= most, value);
+    return {value.begin(), value.end()};
+  }
+
+  template <class Number>
+  void operator()(Number* field) const {
+    *field = parse<Number>(value);
+  }
+
+  void operator()(bool* field) const { require(YAML::convert<bool>::decode(value, *field), value); }
+
+  void operator()(std::string* field) const { *field = value.IsNull() ? "" : scalar(value); }
+
+  void operator()(PerLayer* field) const {
+    *field = {};
+    for (const YAML::Node& item : items(field->items.size())) field->items.at(field->count++) = parse<float>(item);
+  }
+
+  void operator()(std::vector<std::string>* field) const {
+    field->clear();
+    for (const YAML::Node& item : items(field->max_size())) field->push_back(scalar(item));
+  }
+
+  void operator()(const Choice& choice) const {
+    const auto found = std::ranges::find(choice.names, scalar(value));
+    require(found != choice.names.end(), value);
+    *choice.value = static_cast<uint8_t>(found - choice.names.begin());
+  }
+
+  void operator()(const Table& table) const {
+    require(value.IsSequence(), value);
+    *table.rows = 0;
+    for (const YAML::Node& item : items(static_cast<size_t>(key.range.max))) {
+      require(item.IsMap(), item);
+      const uint32_t row = (*table.rows)++;
+      Place inner = place;
+      inner.key += fmt::format("[{}]", row);
+      table.reset(row);
+      MapReader(table.columns(row)).readSection(item, "", inner);
+    }
+  }
+};
+
+void MapReader::readValue(const Key& key, const YAML::Node& value, const Place& place) {
+  std::visit(ValueReader{key, value, place}, key.field);
+}
+
+struct IgnoreEvents : YAML::EventHandler {
+  using Mark = const YAML::Mark&;
+  using Text = const std::string&;
+  using Anchor = YAML::anchor_t;
+  using Style = YAML::EmitterStyle::value;
+  void OnDocumentStart(Mark) override {}
+  void OnDocumentEnd() override {}
+  void OnNull(Mark, Anchor) override {}
+  void OnAlias(Mark, Anchor) override {}
+  void OnScalar(Mark, Text, Anchor, Text) override {}
+  void OnSequenceStart(Mark, Text, Anchor, Style) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(Mark, Text, Anchor, Style) override {}
+  void OnMapEnd() override {}
+};
+
+/// YAML::Load would ignore a second document, and YAML::LoadAll never returns from a stray comma.
+YAML::Node parseOneDocument(const std::string& text, const Place& place) {
+  try {
+    std::istringstream stream(text);
+    YAML::Parser parser(stream);
+    IgnoreEvents skip;
+    if (parser.HandleNextDocument(skip) && parser.HandleNextDocument(skip)) {
+      Place{place.source, false, 0, place.key}.refuse("expected one YAML document, got more text after it");
+    }
+    return YAML::Load(text);
+  } catch (const YAML::DeepRecursion& error) {
+    place.at(error.mark).refuse("nested too deeply");
+  } catch (const YAML::Exception& error) {
+    place.at(error.mark).refuse(error.msg);
+  }
+}
+
+}  // namespace
+
+void readYaml(const Keys& keys, const std::string& document, const std::string& fileName) {
+  const Place place{fileName, true, 0, ""};
+  MapReader(keys).readSection(parseOneDocument(document, place), "", place);
+}
+
+void readOverride(const Keys& keys, const std::string& assignment) {
+  const size_t equals = assignment.find('=');
+  const Place place{"--set", false, 0, assignment.substr(0, std::min(equals, kMaxShownText))};
+  if (equals == std::string::npos) place.refuse("expected key=value");
+  const std::string value = assignment.substr(equals + 1);
+  const Key* key = findKey(keys, place.key);
+  const bool literal = key != nullptr && std::holds_alternative<std::string*>(key->field) && !value.starts_with('"') &&
+                       !value.starts_with('\'');
+  MapReader(keys).readEntry(place.key, literal ? YAML::Node(value) : parseOneDocument(value, place), place);
+}
+
+}  // namespace hairtrigger
