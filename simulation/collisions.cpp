@@ -1,0 +1,150 @@
+#include "simulation/collisions.hpp"
+
+#include <algorithm>
+
+namespace hairtrigger::simulation {
+namespace {
+
+constexpr float kBeamLength = 4, kBeamWidth = 0.0015F;  // standard deviations
+
+// Soft collisions. Densities are charged particles per unit of eta.
+constexpr float kMaxEta = 4;                // beyond it, nothing reaches a sensor
+constexpr float kDiffractiveShare = 0.09F;  // these leave the detector empty
+constexpr float kSoftDensity = 7.6F, kUnderlyingDensity = 14;
+constexpr float kSoftTemperature = 0.153F, kUnderlyingTemperature = 0.185F;  // GeV
+constexpr float kTsallisPower = 7;
+constexpr float kPhotonsPerCharged = 1.05F, kStrangePerCharged = 0.05F;
+constexpr float kShortKaonMass = 0.4976F, kShortKaonLife = 2.68F;  // c tau
+constexpr float kKaonMass = 0.4937F, kProtonMass = 0.9383F, kMuonMass = 0.1057F;
+
+// The hard scatter.
+constexpr uint32_t kBottomJets = 2;
+constexpr float kLightJets = 3, kLeptons = 0.5F;
+constexpr float kMinJetPt = 15, kMeanExtraJetPt = 45, kJetEtaWidth = 1.7F;
+constexpr float kJetWidth = 0.5F;                         // GeV across the jet's axis
+constexpr float kBottomMass = 5.3F, kBottomShare = 0.7F;  // of its jet's momentum
+constexpr float kBottomLife = 0.06F;                      // c tau, with the flight of the charm that follows
+
+/// Where a collision or decay happens.
+struct Source {
+  Point position;
+  int32_t vertex;
+};
+
+class Generator {
+ public:
+  explicit Generator(Random& random) : random_(random) {}
+
+  Collisions take() { return std::move(out_); }
+
+  void addSoftCollision() {
+    const Source source = addVertex();
+    if (!random_.chance(kDiffractiveShare))
+      addSoftParticles(source, random_.exponential(kSoftDensity), kSoftTemperature);
+  }
+
+  void addHardScatter() {
+    const Source source = addVertex();
+    addSoftParticles(source, kUnderlyingDensity * random_.gamma(4) / 4, kUnderlyingTemperature);
+    for (uint32_t jet = 0; jet < kBottomJets; ++jet) addBottomJet(source, jetMomentum());
+    for (uint32_t left = random_.poisson(kLightJets); left > 0; --left) addJet(source, jetMomentum());
+    if (random_.chance(kLeptons)) add(source, jetMomentum(), random_.sign(), kMuonMass);
+  }
+
+ private:
+  Source addVertex() {
+    const Point position{random_.normal(kBeamWidth), random_.normal(kBeamWidth), random_.normal(kBeamLength)};
+    out_.vertexZ.push_back(position.z);
+    return {position, static_cast<int32_t>(out_.vertexZ.size() - 1)};
+  }
+
+  void add(const Source& source, Point momentum, int32_t charge, float mass) {
+    out_.particles.push_back({source.position, momentum, charge, mass, source.vertex});
+  }
+
+  void addChargedHadron(const Source& source, Point momentum) {
+    const float kind = random_.uniform() / std::min(1.F, transverse(momentum) / 0.6F);  // heavy ones are rarely slow
+    add(source, momentum, random_.sign(), kind < 0.08F ? kProtonMass : kind < 0.22F ? kKaonMass : kPionMass);
+  }
+
+  /// A Tsallis spectrum, pT (1 + pT/nT)^-n, is a ratio of two gamma variates.
+  Point softMomentum(float temperature) {
+    const float pt = kTsallisPower * temperature * random_.gamma(2);
+    const float scaled = pt / random_.gamma(kTsallisPower - 2);
+    return scaled * unitMomentum(random_.uniform(-kMaxEta, kMaxEta));
+  }
+
+  Point unitMomentum(float eta) { return momentumOf(1, eta, random_.azimuth()); }
+
+  void addSoftParticles(const Source& source, float density, float temperature) {
+    const float charged = 2 * kMaxEta * density;
+    for (uint32_t left = random_.poisson(charged); left > 0; --left)
+      addChargedHadron(source, softMomentum(temperature));
+    for (uint32_t left = random_.poisson(kPhotonsPerCharged * charged); left > 0; --left) {
+      add(source, softMomentum(temperature / 2), 0, 0);  // half a neutral pion
+    }
+    for (uint32_t left = random_.poisson(kStrangePerCharged * charged); left > 0; --left) {
+      addShortKaon(source, softMomentum(1.4F * temperature));
+    }
+  }
+
+  Point decayPoint(const Source& source, Point momentum, float mass, float life) {
+    return source.position + random_.exponential(life) / mass * momentum;
+  }
+
+  /// Decays to two pions, evenly in its own frame. It stands for the lambda too.
+  void addShortKaon(const Source& source, Point momentum) {
+    const Source decay{decayPoint(source, momentum, kShortKaonMass, kShortKaonLife), kSecondary};
+    const float restMomentum = std::sqrt(kShortKaonMass * kShortKaonMass / 4 - kPionMass * kPionMass);
+    const Point atRest = restMomentum * unit(random_.normalVector(1));
+    const float energy = std::hypot(length(momentum), kShortKaonMass);
+    const Point boosted = atRest + dot(atRest, momentum) / (kShortKaonMass * (energy + kShortKaonMass)) * momentum;
+    add(decay, 0.5F * momentum + boosted, 1, kPionMass);
+    add(decay, 0.5F * momentum - boosted, -1, kPionMass);
+  }
+
+  Point jetMomentum() {
+    const float pt = kMinJetPt + random_.exponential(kMeanExtraJetPt);
+    return pt * unitMomentum(random_.normal(kJetEtaWidth));
+  }
+
+  /// Shares a momentum among hadrons, of which two in three are charged. The smaller `evenness`, the more one leads.
+  void addHadrons(const Source& source, Point momentum, uint32_t count, float evenness, float width) {
+    std::vector<float> shares(count);
+    float sum = 0;
+    for (float& share : shares) sum += share = random_.gamma(evenness);
+    for (const float share : shares) {
+      const Point hadron = share / sum * momentum + random_.across(unit(momentum), width);
+      if (random_.chance(0.62F)) {
+        addChargedHadron(source, hadron);
+      } else {
+        add(source, 0.5F * hadron, 0, 0);
+      }
+    }
+  }
+
+  void addJet(const Source& source, Point momentum) {
+    addHadrons(source, momentum, 2 + random_.poisson(3.6F * std::log1p(transverse(momentum))), 0.5F, kJetWidth);
+  }
+
+  void addBottomJet(const Source& source, Point momentum) {
+    const Point bottom = kBottomShare * momentum;
+    addJet(source, momentum - bottom);
+    const Source decay{decayPoint(source, bottom, kBottomMass, kBottomLife), source.vertex};
+    addHadrons(decay, bottom, 2 + random_.poisson(6), 1.5F, kJetWidth);
+  }
+
+  Random& random_;
+  Collisions out_;
+};
+
+}  // namespace
+
+Collisions generateCollisions(float pileup, Random& random) {
+  Generator generator(random);
+  generator.addHardScatter();
+  for (uint32_t left = random.poisson(pileup); left > 0; --left) generator.addSoftCollision();
+  return generator.take();
+}
+
+}  // namespace hairtrigger::simulation

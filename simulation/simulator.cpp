@@ -1,0 +1,88 @@
+#include "simulation/simulator.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "simulation/collisions.hpp"
+#include "simulation/sensor.hpp"
+
+namespace hairtrigger::simulation {
+namespace {
+
+constexpr float kMinTruthPt = 0.25F;
+constexpr ptrdiff_t kMinTruthCrossings = 3;
+constexpr uint64_t kDeadModulesStream = UINT64_MAX;  // other streams are events
+
+/// Follows the particle's first helix back to the beam line. `bending` is pT over radius.
+TrueParticle atClosestApproach(const Particle& particle, double bending) {
+  const auto [x, y, z] = particle.position;
+  const double px = particle.momentum.x, py = particle.momentum.y, q = particle.charge;
+  const double pt = std::hypot(px, py), cotTheta = particle.momentum.z / pt;
+  const double centreX = x + q * py / bending, centreY = y - q * px / bending;
+  const double phi = std::atan2(q * centreX, -q * centreY);
+  const double arc = q * pt / bending * std::remainder(phi - std::atan2(py, px), 2 * std::numbers::pi);
+  return {.vertex = particle.vertex,
+          .charge = particle.charge,
+          .pt = static_cast<float>(pt),
+          .eta = static_cast<float>(std::asinh(cotTheta)),
+          .phi = static_cast<float>(phi),
+          .tip = static_cast<float>(q * (std::hypot(centreX, centreY) - pt / bending)),
+          .zip = static_cast<float>(z - arc * cotTheta)};
+}
+
+Truth selectTruth(const PixelDetector& detector, View<Particle> particles, View<Crossing> crossings, float bending) {
+  Truth truth;
+  for (auto first = crossings.begin(); first != crossings.end();) {
+    const auto end = std::ranges::upper_bound(first, crossings.end(), first->particle, {}, &Crossing::particle);
+    const Particle& particle = particles[first->particle];
+    if (end - first >= kMinTruthCrossings && transverse(particle.momentum) > kMinTruthPt) {
+      uint32_t layers = 0;
+      for (const Crossing& crossing : View<Crossing>(first, end)) {
+        truth.crossings.emplace_back(crossing).particle = static_cast<uint32_t>(truth.particles.size());
+        layers |= 1U << detector.modules[crossing.module].layer;
+      }
+      truth.particles.emplace_back(atClosestApproach(particle, bending)).layers = std::popcount(layers);
+    }
+    first = end;
+  }
+  return truth;
+}
+
+}  // namespace
+
+Simulator::Simulator(const PixelDetector& detector, const Settings& settings, const Options& options)
+    : detector_(detector),
+      settings_(settings),
+      options_(options),
+      transport_(detector, settings.fieldTesla),
+      encoder_(detector),
+      dead_(detector.modules.size()) {
+  Random random(options.seed, kDeadModulesStream);
+  std::generate(dead_.begin(), dead_.end(), [&] { return random.chance(options.deadFraction); });
+}
+
+Event Simulator::event(uint64_t number) const {
+  Random random(options_.seed, number);
+  Collisions collisions = generateCollisions(options_.pileup, random);
+  Event event = detect(number, std::move(collisions.particles), random);
+  event.truth.vertexZ = std::move(collisions.vertexZ);
+  return event;
+}
+
+Event Simulator::event(uint64_t number, std::vector<Particle> particles) const {
+  Random random(options_.seed, number);
+  return detect(number, std::move(particles), random);
+}
+
+Event Simulator::detect(uint64_t number, std::vector<Particle> particles, Random& random) const {
+  std::vector<Crossing> crossings = transport_.trace(particles, random);
+  std::erase_if(crossings,
+                [&](const Crossing& crossing) { return random.chance(options_.hitLoss) || dead_[crossing.module]; });
+  Event event;
+  event.digis = digitise(detector_, settings_.pixel, crossings, random);
+  event.raw = encoder_.encode(event.digis, static_cast<uint32_t>(number));
+  event.truth = selectTruth(detector_, particles, crossings, kGevPerCmTesla * settings_.fieldTesla);
+  return event;
+}
+
+}  // namespace hairtrigger::simulation

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "simulation/event.hpp"
+
+namespace hairtrigger::simulation {
+
+/// Writes truth_vertices, truth_particles and truth_crossings, as .csv.gz. Faults are thrown as std::runtime_error.
+class TruthWriter {
+ public:
+  /// Makes the folder if it is missing.
+  explicit TruthWriter(const std::filesystem::path& folder);
+  ~TruthWriter();
+
+  void write(uint64_t event, const Truth& truth);
+
+  /// Call it last: the destructor cannot report a full disk.
+  void finish();
+
+ private:
+  class File;
+  std::unique_ptr<File> vertices_, particles_, crossings_;
+};
+
+}  // namespace hairtrigger::simulation

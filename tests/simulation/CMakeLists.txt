@@ -1,0 +1,2 @@
+hairtrigger_test(simulation_test SOURCES simulation_test.cpp
+  LIBRARIES hairtrigger_simulation hairtrigger_config)

@@ -1,0 +1,128 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "config/ideal_detector.hpp"
+#include "simulation/fed_encoder.hpp"
+#include "simulation/sensor.hpp"
+#include "simulation/simulator.hpp"
+
+namespace hairtrigger::simulation {
+namespace {
+
+constexpr float kMuonMass = 0.1057F;
+
+class Simulation : public testing::Test {
+ protected:
+  [[nodiscard]] Simulator simulator(const Options& options) const { return {detector, settings, options}; }
+
+  PixelDetector detector = idealPhase1Detector();
+  Settings settings;
+};
+
+TEST_F(Simulation, AnEventDependsOnSeedAndNumberAlone) {
+  const Simulator used = simulator({.seed = 7, .pileup = 2});
+  const Event first = used.event(0), second = used.event(1);
+  EXPECT_EQ(simulator({.seed = 7, .pileup = 2}).event(1).raw.words, second.raw.words);
+  EXPECT_NE(first.digis.adc, second.digis.adc);
+  EXPECT_NE(simulator({.seed = 8, .pileup = 2}).event(0).digis.adc, first.digis.adc);
+}
+
+TEST_F(Simulation, OccupancyIsThatOfCmsAtPileUp50) {
+  const Simulator busy = simulator({});
+  double words = 0, particles = 0, vertices = 0;
+  for (uint64_t number = 0; number < 20; ++number) {
+    const Event event = busy.event(number);
+    words += event.raw.words.size();
+    particles += event.truth.particles.size();
+    vertices += event.truth.vertexZ.size();
+  }
+  EXPECT_NEAR(vertices / 20, 51, 5);
+  EXPECT_NEAR(words / vertices, 1150, 120);
+  EXPECT_NEAR(particles / vertices, 32, 4);
+}
+
+TEST_F(Simulation, StiffParticlesFollowTheirTrueHelix) {
+  detector.beamSpot = {0.1F, -0.05F, 1};
+  settings.fieldTesla = 20;  // more bending for the same scattering
+  std::vector<Particle> muons;
+  for (int i = 0; i < 100; ++i) {
+    muons.push_back({{0.2F, 0.1F, -2}, momentumOf(100, 0.045F * (i - 50), i), i % 2 * 2 - 1, kMuonMass});
+  }
+  const Truth truth = simulator({.hitLoss = 0}).event(0, muons).truth;
+  ASSERT_GT(truth.particles.size(), 95U);
+  EXPECT_GT(std::ranges::count(truth.particles, 4U, &TrueParticle::layers), 60);
+  for (const Crossing& crossing : truth.crossings) {
+    const TrueParticle& p = truth.particles[crossing.particle];
+    const Module& module = detector.modules[crossing.module];
+    const Point hit = module.centre + crossing.x * module.ex + crossing.y * module.ey - detector.beamSpot;
+    const double radius = p.charge * p.pt / (kGevPerCmTesla * settings.fieldTesla);
+    const double along = hit.x * std::cos(p.phi) + hit.y * std::sin(p.phi), turn = std::asin(along / radius);
+    EXPECT_NEAR(hit.x * std::sin(p.phi) - hit.y * std::cos(p.phi), p.tip + radius * (1 - std::cos(turn)), 0.0015);
+    EXPECT_NEAR(hit.z, p.zip + radius * turn * std::sinh(p.eta), 0.005);
+  }
+}
+
+TEST_F(Simulation, ChargeDriftsByMinusTheLorentzShift) {
+  const Module& module = detector.modules.back();
+  Random random(1, 0);
+  double weight = 0, x = 0, y = 0;
+  for (int i = 0; i < 1000; ++i) {
+    const Crossing crossing{0, 1855, random.uniform(0.2F, 0.3F), random.uniform(0.15F, 0.3F), {0, 0, 1}};
+    const Digis digis = digitise(detector, settings.pixel, {&crossing, 1}, random);
+    const double total = std::reduce(digis.adc.begin(), digis.adc.end(), 0.0);
+    for (size_t pixel = 0; pixel < digis.adc.size() && digis.adc.size() <= 4; ++pixel) {
+      const auto centre = [&](const ModuleAxis& axis, int index) {
+        return axis.pitch * (detector.edges[axis.firstEdge + index] + 0.5);
+      };
+      const double share = digis.adc[pixel] / total;
+      weight += share;
+      x += share * (centre(module.x, digis.row[pixel]) - crossing.x);
+      y += share * (centre(module.y, digis.column[pixel]) - crossing.y);
+    }
+  }
+  EXPECT_GT(weight, 950);
+  EXPECT_NEAR(x / weight, -module.x.lorentzShift, 3e-4);
+  EXPECT_NEAR(y / weight, -module.y.lorentzShift, 4e-4);
+}
+
+TEST_F(Simulation, DeadModulesAreTheSameInEveryEvent) {
+  const Simulator damaged = simulator({.deadFraction = 0.25F});
+  std::set<uint16_t> alive;
+  for (uint64_t number = 0; number < 6; ++number) {
+    const Event event = damaged.event(number);
+    alive.insert(event.digis.module.begin(), event.digis.module.end());
+    for (const Crossing& crossing : event.truth.crossings) alive.insert(crossing.module);
+  }
+  EXPECT_NEAR(alive.size(), 0.75 * detector.modules.size(), 60);
+}
+
+TEST_F(Simulation, NoParticlesMakeEmptyFragments) {
+  const Event event = simulator({}).event(0, {});
+  EXPECT_EQ(event.raw.fed, detector.feds);
+  EXPECT_EQ(event.raw.size, std::vector<uint32_t>(detector.feds.size(), 4));
+  EXPECT_TRUE(event.digis.module.empty());
+}
+
+TEST_F(Simulation, FragmentsFollowTheFedFormat) {
+  detector.feds = {1234};
+  detector.chips.assign(kLinksPerFed * kChipsPerLink, {});
+  detector.chips[9] = {5, 103, 0, 1, -1, Chip::Format::rowColumn};
+  detector.chips[383] = {200, 0, 159, -1, 1, Chip::Format::doubleColumn};
+  detector.chips[0] = {6, 0, 0, 1, 1, Chip::Format::masked};
+  const Digis digis{{200, 5, 5, 6, 7}, {150, 3, 0, 0, 0}, {7, 100, 103, 0, 0}, {255, 9, 0, 1, 1}};
+  const std::vector<uint32_t> expected{1234 << 8,
+                                       0x51000042,
+                                       2 << 26 | 2 << 21,
+                                       2 << 26 | 2 << 21 | 3 << 15 | 3 << 8 | 9,
+                                       48U << 26 | 8 << 21 | 3 << 16 | (2 * 71 + 1) << 8 | 255,
+                                       0,
+                                       0,
+                                       0xA0000004};
+  EXPECT_EQ(FedEncoder(detector).encode(digis, 0x42).words, expected);
+}
+
+}  // namespace
+}  // namespace hairtrigger::simulation
