@@ -1,0 +1,1 @@
+"""Scores reconstructed tracks and vertices against the truth of a simulation."""

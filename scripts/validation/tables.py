@@ -1,0 +1,91 @@
+"""Tables as columns of numbers, and how they are read from CSV files."""
+
+import gzip
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Column = NDArray[Any]
+Table = dict[str, Column]
+
+HELIX = "charge pt eta phi tip zip"
+PARAMETERS = ("phi", "tip", "inv_pt", "cot_theta", "zip")
+ERRORS = " ".join(f"sigma_{name}" for name in PARAMETERS)
+
+
+@dataclass
+class Event:
+    true_vertices: Table
+    particles: Table
+    crossings: Table
+    hits: Table
+    tracks: Table
+    vertices: Table
+
+
+def select(table: Table, rows: Column) -> Table:
+    return {name: column[rows] for name, column in table.items()}
+
+
+def stack(tables: list[Table]) -> Table:
+    return {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
+
+
+def join(left: Column, right: Column) -> tuple[Column, Column]:
+    """The row numbers, left and right, of every pair of equal keys, in the order of the left."""
+    order = np.argsort(right, kind="stable")
+    first = np.searchsorted(right[order], left, "left")
+    count = np.searchsorted(right[order], left, "right") - first
+    rows = np.repeat(np.arange(len(left)), count)
+    return rows, order[np.arange(len(rows)) + (first + count - np.cumsum(count))[rows]]
+
+
+def best_of_each(group: Column, *ranks: Column) -> Column:
+    """For each group, the row that sorts first by the ranks."""
+    order = np.lexsort((*reversed(ranks), group))
+    best: Column = order[np.unique(group[order], return_index=True)[1]]
+    return best
+
+
+def read_csv(path: Path, numbers: str, texts: str = "") -> Table:
+    """The named columns and `event`, in event order. Only errors and weights may be NaN or infinite."""
+    fields = [(name, "f8") for name in ["event", *numbers.split()]] + [(name, "O") for name in texts.split()]
+    try:
+        data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+        first, *lines = data.decode("utf-8-sig").splitlines() or [""]
+        header = first.split(",")
+        if missing := [name for name, _ in fields if name not in header]:
+            raise ValueError(f"no column {', '.join(missing)}")
+        places = [header.index(name) for name, _ in fields]
+        rows = np.loadtxt(lines, fields, delimiter=",", usecols=places, ndmin=1) if lines else np.empty(0, fields)
+        for name in ["event", *numbers.split()]:
+            if not name.startswith(("sigma_", "weight")) and not np.isfinite(rows[name]).all():
+                raise ValueError(f"a value of {name} is not finite")
+    except (ValueError, EOFError, gzip.BadGzipFile) as error:
+        raise ValueError(f"{path}: {error}") from None
+    return select({name: rows[name] for name, _ in fields}, np.argsort(rows["event"], kind="stable"))
+
+
+def read_events(truth: Path, result: Path, chosen: range) -> list[Event]:
+    """Each chosen event of the truth, whether or not the result has it."""
+    tables = [
+        read_csv(truth / "truth_vertices.csv.gz", "vertex z"),
+        read_csv(truth / "truth_particles.csv.gz", f"particle vertex layers hard_scatter {HELIX}"),
+        read_csv(truth / "truth_crossings.csv.gz", "particle module x_local y_local"),
+        read_csv(result / "hits.csv", "hit module x_local y_local"),
+        read_csv(result / "tracks.csv", f"{HELIX} {ERRORS}", "hits"),
+        read_csv(result / "vertices.csv", "vertex z weight"),
+    ]
+    known = np.unique(tables[0]["event"])
+    if len(strays := np.setdiff1d(np.concatenate([table["event"] for table in tables]), known)):
+        raise ValueError(f"{truth} has no event {strays[0]:.0f}")
+    events = [
+        Event(*(select(table, np.arange(*np.searchsorted(table["event"], [number, number + 1]))) for table in tables))
+        for number in known if int(number) in chosen
+    ]
+    if not events:
+        raise ValueError(f"{truth} has no events to score")
+    return events

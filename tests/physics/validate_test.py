@@ -1,0 +1,96 @@
+"""Runs scripts/validate on events small enough to score on paper."""
+
+import gzip
+import json
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+from typing import Any
+
+VALIDATE = Path(__file__).parents[2] / "scripts" / "validate"
+MODULES = (1, 100, 400, 700)
+
+
+class ValidateTest(unittest.TestCase):
+    """Event 0 has four particles from one collision, and a hit at each crossing. Event 1 has no particles."""
+
+    def setUp(self) -> None:
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        places = [(particle, module) for particle in range(4) for module in MODULES]
+        self.write("truth_vertices.csv.gz", "event,vertex,z", "0,0,1", "0,1,5", "1,0,0")
+        self.write("truth_particles.csv.gz", "event,particle,vertex,charge,pt,eta,phi,tip,zip,layers,hard_scatter",
+                   *(f"0,{particle},0,1,{pt},0,3.14,0,1,4,1" for particle, pt in enumerate((1, 1, 1, 0.6))))
+        self.write("truth_crossings.csv.gz", "event,particle,module,x_local,y_local",
+                   *(f"0,{particle},{module},0,{particle}" for particle, module in places))
+        self.write("hits.csv", "event,hit,module,x_local,y_local",
+                   *(f"0,{hit},{module},0.02,{particle}" for hit, (particle, module) in enumerate(places)))
+        self.write("vertices.csv", "event,vertex,z,weight", "0,0,1.01,10000", "0,1,1.02,10000")
+        self.write_tracks("0 1 2 3", "0 1 2", "4 5 6 11", "8 9 14")  # good, duplicate, three of four, fake
+
+    def write(self, name: str, *lines: str) -> None:
+        data = "\n".join([*lines, ""]).encode()
+        (self.folder / name).write_bytes(gzip.compress(data) if name.endswith(".gz") else data)
+
+    def write_tracks(self, *hit_lists: str) -> None:
+        header = "event,charge,pt,eta,phi,tip,zip,sigma_phi,sigma_tip,sigma_inv_pt,sigma_cot_theta,sigma_zip,hits"
+        self.write("tracks.csv", header, *(f"0,1,1,0,{3.14 * (-1) ** row},{0.01 * row},1,1,0.01,1,1,1,{hits}"
+                                           for row, hits in enumerate(hit_lists)))
+
+    def validate(self, *options: str | Path) -> subprocess.CompletedProcess[str]:
+        return subprocess.run([VALIDATE, self.folder, self.folder, *options], capture_output=True, text=True)
+
+    def assert_scores(self, *options: str, **expected: Any) -> None:
+        scores = json.loads(self.validate(*options).stdout)
+        self.assertEqual({name: scores[name] for name in expected}, expected)
+
+    def assert_fails(self, status: int, message: str, *options: str | Path) -> None:
+        run = self.validate(*options)
+        self.assertEqual(run.returncode, status)
+        self.assertIn(message, run.stderr)
+
+    def test_scores(self) -> None:
+        self.assert_scores(events=2, efficiency=0.66667, efficiency_low_pt=0, fake_rate=0.25, duplicate_rate=0.25,
+                           pull_tip=0.68, pull_phi=0.001083, resolution_tip_um_2_10=None, vertex_efficiency=1,
+                           vertex_fake_rate=0.5, leading_vertex_correct=0.5)
+
+    def test_range_of_events(self) -> None:
+        self.assert_scores("--events", ":1", events=1, leading_vertex_correct=1)
+        self.assert_scores("--events", "1:", events=1, efficiency=None)
+        self.assert_fails(2, "no events", "--events", "2:")
+
+    def test_no_tracks(self) -> None:
+        self.write_tracks()
+        self.assert_scores(efficiency=0, fake_rate=None)
+
+    def test_bounds(self) -> None:
+        for bounds, status, message in (
+            ({"efficiency": {"min": 0.6, "max": 0.7}}, 0, ""),
+            ({"efficiency": {"min": 0.7}}, 1, "efficiency is 0.66667"),
+            ({"fake_rate": {"max": 0.2}}, 1, "fake_rate is 0.25"),
+            ({"resolution_tip_um_2_10": {"max": 50}}, 1, "is None"),
+            ({"eficiency": {"min": 0.7}}, 2, "eficiency must be a score"),
+            ({"efficiency": {"least": 0.7}}, 2, "with a min"),
+        ):
+            self.write("bounds.json", json.dumps(bounds))
+            self.assert_fails(status, message, "--bounds", self.folder / "bounds.json")
+
+    def test_unusable_input_is_named(self) -> None:
+        self.write_tracks("0 1 99")
+        self.assert_fails(2, "event 0: a hit is used but not listed")
+        self.write("vertices.csv", "event,vertex,z,weight", "7,0,1,1")
+        self.assert_fails(2, "has no event 7")
+        self.write("vertices.csv", "event,vertex,z,weight", "0,0,nan,1")
+        self.assert_fails(2, "vertices.csv: a value of z is not finite")
+        self.write("hits.csv", "event,hit,module")
+        self.assert_fails(2, "hits.csv: no column x_local, y_local")
+
+    def test_plots(self) -> None:
+        self.write_tracks(*["0 1 2 3"] * 12)
+        self.assertEqual(self.validate("--plots", self.folder / "plots").stderr, "")
+        self.assertEqual({path.name for path in (self.folder / "plots").iterdir()},
+                         {"efficiency.png", "fake_rate.png", "resolution.png", "pulls.png"})
+
+
+if __name__ == "__main__":
+    unittest.main()
