@@ -47,9 +47,9 @@ TEST_F(Simulation, OccupancyIsThatOfCmsAtPileUp50) {
 TEST_F(Simulation, StiffParticlesFollowTheirTrueHelix) {
   detector.beamSpot = {0.1F, -0.05F, 1};
   settings.fieldTesla = 20;  // more bending for the same scattering
-  std::vector<Particle> muons;
+  std::vector<Particle> muons(100);
   for (int i = 0; i < 100; ++i) {
-    muons.push_back({{0.2F, 0.1F, -2}, momentumOf(100, 0.045F * (i - 50), i), i % 2 * 2 - 1, kMuonMass});
+    muons[i] = {{0.2F, 0.1F, -2}, momentumOf(100, 0.045F * (i - 50), i), i % 2 * 2 - 1, kMuonMass};
   }
   const Truth truth = simulator({.hitLoss = 0}).event(0, muons).truth;
   ASSERT_GT(truth.particles.size(), 95U);
