@@ -91,7 +91,7 @@ class Loader {
     readCabling(BinaryFile(folder / "cablingMap.bin"));
     readGains(BinaryFile(folder / "gain.bin"));
     readBeamSpot(BinaryFile(folder / "beamspot.bin"));
-    detector_.id = fmt::format("patatrack-{:016x}", hash_);
+    detector_.id = fmt::format("cms-{:016x}", hash_);
   }
 
   PixelDetector take() { return std::move(detector_); }
