@@ -12,13 +12,13 @@ constexpr float kClearance = 0.01F;     // cm past a surface, so as not to meet 
 constexpr float kMinMomentum = 0.005F;  // GeV
 
 // Material, in radiation lengths at normal incidence. A module's includes its support and cooling.
-constexpr float kPipeRadius = 2.21F, kPipeMaterial = 0.0023F, kModuleMaterial = 0.012F;
+constexpr float kPipeRadius = 2.21F, kPipeMaterial = 0.0023F, kModuleMaterial = 0.0155F;
 constexpr float kMinCosine = 0.05F;  // bounds the path of a grazing particle
 
 // In radiation lengths of that material.
-constexpr float kConversionLength = 9.F / 7, kNuclearLength = 2.2F;
-constexpr float kMaxPhotonDepth = 0.25F;  // a photon that would convert only later leaves unseen
-constexpr float kEnergyLoss = 0.045F;     // GeV in each, at beta = 1
+constexpr float kConversionLength = 9.F / 7, kNuclearLength = 3.2F;
+constexpr float kMaxPhotonDepth = 0.3F;  // a photon that would convert only later leaves unseen
+constexpr float kEnergyLoss = 0.035F;    // GeV in each, at beta = 1
 
 constexpr float kElectronMass = 0.000511F, kLightestHadron = 0.13F;
 constexpr float kTailShare = 0.02F, kTailWidth = 2.5F;  // of multiple scattering
