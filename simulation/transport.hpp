@@ -7,8 +7,8 @@
 
 namespace hairtrigger::simulation {
 
-/// pT over radius, in GeV/cm, for each tesla.
-inline constexpr float kGevPerCmTesla = 0.00299792458F;
+/// pT over radius, in GeV/cm, for each tesla: the nominal figure of CMS, which the track fits use too.
+inline constexpr float kGevPerCmTesla = 0.0114256972711507F / 3.8F;
 
 class Transport {
  public:
