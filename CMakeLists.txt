@@ -40,6 +40,7 @@ find_package(fmt REQUIRED)
 
 add_subdirectory(kernels)
 add_subdirectory(config)
+add_subdirectory(protocol)
 add_subdirectory(simulation)
 
 if(HAIRTRIGGER_TESTS)

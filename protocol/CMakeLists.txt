@@ -1,0 +1,18 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(ZMQ REQUIRED IMPORTED_TARGET cppzmq)
+find_program(FLATC flatc REQUIRED)
+
+set(generated ${PROJECT_BINARY_DIR}/generated)
+add_custom_command(
+  OUTPUT ${generated}/hairtrigger_generated.h
+  COMMAND ${FLATC} --cpp --scoped-enums --gen-mutable --reflect-names -o ${generated}
+          ${CMAKE_CURRENT_SOURCE_DIR}/hairtrigger.fbs
+  DEPENDS hairtrigger.fbs)
+
+add_library(hairtrigger_protocol STATIC
+  ${generated}/hairtrigger_generated.h
+  csv_input.cpp csv_output.cpp csv_table.cpp input.cpp message.cpp patatrack.cpp receiver.cpp recording.cpp
+  sender.cpp socket.cpp)
+target_include_directories(hairtrigger_protocol SYSTEM PUBLIC ${generated})
+target_link_libraries(hairtrigger_protocol PUBLIC fmt::fmt PkgConfig::ZMQ PRIVATE PkgConfig::XXHASH)

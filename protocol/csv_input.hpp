@@ -1,0 +1,11 @@
+// Events from a CSV table of pixel hits or pixel digis.
+#pragma once
+
+#include "protocol/input.hpp"
+
+namespace hairtrigger {
+
+/// The rows of an event must be together. A table with no `event` column is event 0.
+std::unique_ptr<Reader> openCsv(const std::filesystem::path& path, const DamageHandler& onDamage);
+
+}  // namespace hairtrigger

@@ -1,0 +1,48 @@
+// Results as CSV files: events.csv, hits.csv, tracks.csv and vertices.csv.
+#pragma once
+
+#include <vector>
+
+#include "protocol/message.hpp"
+#include "protocol/output_file.hpp"
+
+namespace hairtrigger {
+
+inline constexpr std::array<std::string_view, 4> kCsvFiles{"events.csv", "hits.csv", "tracks.csv", "vertices.csv"};
+
+/// One event's rows of each file.
+struct CsvRows {
+  EventId id;
+  std::array<std::string, kCsvFiles.size()> text;
+};
+
+/// The costly part of writing, for any thread to do. Floats have the fewest digits that read back exactly.
+CsvRows formatCsv(const Envelope& envelope, const ResultView& result);
+
+class CsvWriter {
+ public:
+  /// Makes the folder if need be, and replaces the files in it.
+  explicit CsvWriter(const std::filesystem::path& folder);
+
+  void write(const CsvRows& rows);
+
+  /// If the events did not come in order, rewrites the files so that they are.
+  void finish();
+
+ private:
+  struct Extent {
+    uint64_t start = 0, size = 0;
+  };
+  struct Entry {
+    EventId id;
+    std::array<Extent, kCsvFiles.size()> extents;
+  };
+
+  void rewrite(size_t file) const;
+
+  std::vector<OutputFile> files_;
+  std::array<uint64_t, kCsvFiles.size()> sizes_{};
+  std::vector<Entry> entries_;
+};
+
+}  // namespace hairtrigger

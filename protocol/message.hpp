@@ -1,0 +1,101 @@
+// Events and results as FlatBuffers (hairtrigger.fbs): how they are made and checked.
+#pragma once
+
+#include <array>
+#include <compare>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "kernels/event.hpp"
+#include "protocol/buffer.hpp"
+
+namespace hairtrigger {
+
+inline constexpr uint16_t kWireVersion = 1;
+inline constexpr size_t kMaxMessageBytes = size_t{64} << 20;
+inline constexpr size_t kMaxDetectorIdBytes = 100;
+inline constexpr std::string_view kEventTopic = "event";
+inline constexpr std::string_view kResultTopic = "result";
+
+struct EventId {
+  uint32_t run = 0;
+  uint32_t lumiSection = 0;
+  uint64_t event = 0;
+
+  auto operator<=>(const EventId&) const = default;
+};
+
+/// What an event carries beside its data, and hands on to its result.
+struct Envelope {
+  EventId id{};
+  uint16_t bunchCrossing = 0;
+  View<uint32_t> l1Bits{};
+  std::string_view detector{};  ///< empty if unknown
+};
+
+struct Result {
+  uint64_t configuration = 0;
+  ResultView view;
+};
+
+/// A checked message. Its views point into its buffer.
+struct Message {
+  Buffer buffer;
+  uint64_t sequence = 0;
+  Envelope envelope;
+  std::variant<EventView, Result> body;
+};
+
+/// Why a message gives no result.
+enum class Rejection : uint8_t {
+  badFraming,
+  tooLarge,
+  wrongIdentifier,
+  malformed,
+  wrongVersion,
+  badColumns,
+  notAnEvent,
+  wrongDetector,
+};
+inline constexpr std::array<std::string_view, 8> kRejectionNames{"bad_framing",  "too_large",     "wrong_identifier",
+                                                                 "malformed",    "wrong_version", "bad_columns",
+                                                                 "not_an_event", "wrong_detector"};
+constexpr std::string_view nameOf(Rejection reason) { return kRejectionNames.at(static_cast<size_t>(reason)); }
+
+using Decoded = std::variant<Message, Rejection>;
+
+Buffer encode(const Envelope& envelope, const EventView& event);
+Buffer encode(const Envelope& envelope, const Result& result);
+
+/// Accepts any bytes, and copies them only if they are misaligned.
+Decoded decode(Buffer buffer);
+
+/// Whether data marked `wanted` may be reconstructed with the detector `id`. An empty mark fits any detector, and a
+/// family such as "cms" fits every "cms-...".
+bool fitsDetector(std::string_view wanted, std::string_view id);
+
+/// Why an engine for that detector cannot take the message, if it cannot.
+std::optional<Rejection> checkEvent(const Message& message, std::string_view detector);
+
+// These change a message in place. It must have been made by encode, or have passed decode.
+void setSequence(const Buffer& message, uint64_t sequence);
+void setEventNumber(const Buffer& message, uint64_t event);
+
+/// "ok", or the names of the flags with `|` between them.
+std::string statusText(uint32_t flags);
+
+/// Calls visit(name, count) for each count of an EventSummary.
+template <class Visit, class Summary>
+void forEachCount(Visit visit, Summary& summary) {
+  visit("digis", summary.digis);
+  visit("dropped_words", summary.droppedWords);
+  visit("duplicate_pixels", summary.duplicatePixels);
+  visit("error_words", summary.errorWords);
+  visit("hits", summary.hits);
+  visit("tracks", summary.tracks);
+  visit("vertices", summary.vertices);
+}
+
+}  // namespace hairtrigger

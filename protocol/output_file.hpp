@@ -1,0 +1,40 @@
+// A file being written, whose errors name the file and the cause.
+#pragma once
+
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <system_error>
+
+namespace hairtrigger {
+
+enum class IfExists : bool { refuse, replace };
+
+class OutputFile {
+ public:
+  OutputFile(const std::filesystem::path& path, IfExists ifExists)
+      : path_(path), file_(std::fopen(path.c_str(), ifExists == IfExists::replace ? "wb" : "wbx"), &std::fclose) {
+    check(file_ != nullptr);
+  }
+
+  void write(const void* bytes, size_t size) { check(size == 0 || std::fwrite(bytes, size, 1, file_.get()) == 1); }
+  void seek(int origin) { check(std::fseek(file_.get(), 0, origin) == 0); }
+
+  /// Call this last: the destructor cannot report a full disk.
+  void flush() { check(std::fflush(file_.get()) == 0); }
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  void check(bool ok) const {
+    if (ok) return;
+    const int cause = errno;
+    throw std::system_error(cause, std::generic_category(), "cannot write " + path_.string());
+  }
+
+  std::filesystem::path path_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+};
+
+}  // namespace hairtrigger

@@ -1,0 +1,27 @@
+// Recordings: a header, then messages, each with its topic, arrival time and checksum. See docs/protocol.md.
+#pragma once
+
+#include "protocol/input.hpp"
+#include "protocol/output_file.hpp"
+
+namespace hairtrigger {
+
+inline constexpr std::string_view kRecordingMagic = "HTRGFILE";
+
+std::unique_ptr<Reader> openRecording(const std::filesystem::path& path, const DamageHandler& onDamage);
+
+/// Each message is with the operating system by the time that write returns. Failures throw std::system_error.
+class RecordingWriter {
+ public:
+  RecordingWriter(const std::filesystem::path& path, std::string_view detector, IfExists ifExists);
+
+  /// Rewrites the header, for a writer that learns the detector from its first message.
+  void setDetector(std::string_view detector);
+
+  void write(std::string_view topic, const Buffer& message, std::chrono::nanoseconds arrival = {});
+
+ private:
+  OutputFile file_;
+};
+
+}  // namespace hairtrigger

@@ -1,0 +1,53 @@
+// The end of a link that binds and sends. It drops nothing: an absent or slow receiver holds it back.
+#pragma once
+
+#include <atomic>
+#include <set>
+#include <stop_token>
+
+#include "protocol/message.hpp"
+#include "protocol/socket.hpp"
+
+namespace hairtrigger {
+
+class Sender {
+ public:
+  Sender(const std::string& endpoint, Pattern pattern, size_t typicalMessageBytes);
+  ~Sender();
+
+  /// As bound, with any wildcard filled in.
+  [[nodiscard]] const std::string& endpoint() const { return endpoint_; }
+
+  /// Waits up to Socket::kWait for a receiver.
+  bool awaitReceiver();
+
+  /// Writes the link's next sequence number into the message and sends it without a copy; it must not change while
+  /// the link holds a reference. False if nobody took it within about Socket::kWait.
+  bool trySend(std::string_view topic, const Buffer& message);
+
+  /// Tries until it succeeds, or is stopped.
+  bool send(std::string_view topic, const Buffer& message, const std::stop_token& stop);
+
+  /// Waits until the receivers' side has all that was sent. Call this last, because ZeroMQ's linger is not enough:
+  /// a receiver that is behind discards what is in an ipc socket's buffer when its peer closes.
+  void flush(const std::stop_token& stop);
+
+  /// Messages that were accepted and are still in ZeroMQ's queue.
+  [[nodiscard]] size_t queued() const { return queued_; }
+
+ private:
+  struct Parcel;
+
+  void takeNews();
+  [[nodiscard]] bool connectionsEmpty() const;
+
+  std::atomic<size_t> queued_ = 0;  ///< outlives the socket, whose closing releases messages
+  Pattern pattern_;
+  Socket socket_;
+  zmq::socket_t monitor_;
+  std::set<int> connections_;  ///< file descriptors
+  std::string endpoint_;
+  uint64_t sequence_ = 0;
+};
+
+}  // namespace hairtrigger

@@ -1,0 +1,47 @@
+#include "protocol/socket.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace hairtrigger {
+namespace {
+
+constexpr size_t kMinQueued = 4, kMaxQueued = 1000;  // messages
+constexpr int kKeepaliveSeconds = 5;
+
+void check(int status, std::string_view action, const std::string& endpoint) {
+  if (status == 0) return;
+  const int cause = zmq_errno();
+  const std::string what = fmt::format("cannot {} '{}': {}", action, endpoint, zmq_strerror(cause));
+  if (cause == EINVAL || cause == EPROTONOSUPPORT || cause == ENOCOMPATPROTO || cause == ENODEV) {
+    throw std::invalid_argument(what + " (an endpoint looks like tcp://127.0.0.1:5555 or ipc:///path)");
+  }
+  throw std::runtime_error(what);
+}
+
+}  // namespace
+
+Socket::Socket(zmq::socket_type type, size_t typicalMessageBytes) : socket_(context_, type) {
+  const auto queued = static_cast<int>(std::clamp(kQueueBytes / typicalMessageBytes, kMinQueued, kMaxQueued));
+  socket_.set(zmq::sockopt::sndhwm, queued);
+  socket_.set(zmq::sockopt::rcvhwm, queued);
+  const auto wait = static_cast<int>(kWait.count());
+  socket_.set(zmq::sockopt::sndtimeo, wait);
+  socket_.set(zmq::sockopt::rcvtimeo, wait);
+  socket_.set(zmq::sockopt::linger, wait);
+  // Not ZeroMQ's heartbeats, which can abort libzmq 4.3.4 under back-pressure.
+  socket_.set(zmq::sockopt::tcp_keepalive, 1);
+  socket_.set(zmq::sockopt::tcp_keepalive_idle, kKeepaliveSeconds);
+  socket_.set(zmq::sockopt::tcp_keepalive_intvl, kKeepaliveSeconds);
+}
+
+void Socket::bind(const std::string& endpoint) {
+  check(zmq_bind(socket_.handle(), endpoint.c_str()), "bind", endpoint);
+}
+
+void Socket::connect(const std::string& endpoint) {
+  check(zmq_connect(socket_.handle(), endpoint.c_str()), "connect to", endpoint);
+}
+
+}  // namespace hairtrigger

@@ -1,0 +1,35 @@
+// What the two ends of a ZeroMQ link share.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <zmq.hpp>
+
+namespace hairtrigger {
+
+enum class Pattern : std::uint8_t { pubSub, pushPull };
+
+/// A socket with a ZeroMQ I/O thread of its own. One thread at a time may use it.
+class Socket {
+ public:
+  /// The longest that a call blocks, and so how soon a request to stop is seen.
+  static constexpr std::chrono::milliseconds kWait{100};
+  /// ZeroMQ's own queue holds about this much; its limit counts messages.
+  static constexpr std::size_t kQueueBytes = std::size_t{8} << 20;
+
+  Socket(zmq::socket_type type, std::size_t typicalMessageBytes);
+
+  // These throw std::invalid_argument for an endpoint that cannot be right, else std::runtime_error.
+  void bind(const std::string& endpoint);
+  void connect(const std::string& endpoint);
+
+  zmq::context_t& context() { return context_; }
+  zmq::socket_t* operator->() { return &socket_; }
+
+ private:
+  zmq::context_t context_;
+  zmq::socket_t socket_;
+};
+
+}  // namespace hairtrigger
