@@ -41,6 +41,8 @@ find_package(fmt REQUIRED)
 add_subdirectory(kernels)
 add_subdirectory(config)
 add_subdirectory(protocol)
+add_subdirectory(monitoring)
+add_subdirectory(daemon)
 add_subdirectory(simulation)
 
 if(HAIRTRIGGER_TESTS)

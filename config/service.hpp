@@ -13,8 +13,13 @@ enum class OutputSocket : std::uint8_t { pub, push };
 struct ServiceSettings {
   std::vector<std::string> inputEndpoints{"tcp://127.0.0.1:5555"};
   InputSocket inputSocket = InputSocket::sub;
+  std::uint32_t inputQueueMiB = 64;
+  std::uint32_t maxMessageBytes = 64U << 20;
   std::string outputEndpoint = "tcp://127.0.0.1:5556";
   OutputSocket outputSocket = OutputSocket::pub;
+  std::uint32_t outputQueueMiB = 64;
+  float drainSeconds = 5;
+  float statusSeconds = 60;
 };
 
 }  // namespace hairtrigger

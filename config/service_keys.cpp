@@ -11,10 +11,16 @@ Keys serviceKeys(Config& config) {
   return {
     text("input.endpoint", service.inputEndpoints, "The ZeroMQ endpoints that the daemon connects to for events."),
     choice("input.socket", service.inputSocket, {"sub", "pull"}, "The type of the input sockets."),
+    number("input.queue_mib", service.inputQueueMiB, "MiB", {1, 65536}, "Events that may wait for the engine before the senders are held back."),
+    number("input.max_message_bytes", service.maxMessageBytes, "bytes", {1024, 64U << 20}, "A larger message is rejected as too_large."),
 
     text("output.endpoint", service.outputEndpoint, "The ZeroMQ endpoint that the daemon binds for results."),
     choice("output.socket", service.outputSocket, {"pub", "push"}, "The type of the output socket."),
     toggle("output.hits", engine.keepHits, "Whether results hold every pixel hit."),
+    number("output.queue_mib", service.outputQueueMiB, "MiB", {1, 65536}, "Results that may wait for a consumer before the engine is held back."),
+
+    number("shutdown.drain_seconds", service.drainSeconds, "s", {0.5, 3600}, "How long the daemon works on after SIGTERM; what is left then is counted as abandoned."),
+    number("monitoring.status_seconds", service.statusSeconds, "s", {0.1, 86400}, "The time between the log's lines of counts."),
 
     choice("engine.backend", engine.backend, {"auto", "cpu", "cuda"}, "Where events are reconstructed; auto takes the GPU if there is one."),
     number("engine.threads", engine.threads, "", {0, 1024}, "Threads of the CPU back end; 0 takes every core that the process may use."),

@@ -1,0 +1,7 @@
+find_package(Boost 1.74 REQUIRED)
+
+add_library(hairtrigger_daemon STATIC ledger.cpp pipeline.cpp service.cpp stop_signal.cpp threads.cpp)
+target_link_libraries(hairtrigger_daemon
+  PUBLIC hairtrigger_config hairtrigger_monitoring hairtrigger_protocol Threads::Threads
+  PRIVATE Boost::headers)
+set_source_files_properties(stop_signal.cpp PROPERTIES COMPILE_OPTIONS -O0)  # quicker to compile

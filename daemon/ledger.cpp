@@ -1,0 +1,42 @@
+#include "daemon/ledger.hpp"
+
+#include <fmt/format.h>
+
+namespace hairtrigger {
+
+Message* Ledger::receive(Arrival& arrival, std::string_view link) {
+  received_.add();
+  if (arrival.missedBefore > 0) {
+    missed_.add(arrival.missedBefore);
+    if (gapLog_.allow()) logWarning(fmt::format("{}: a gap of {} in the sequence numbers", link, arrival.missedBefore));
+  }
+  if (const auto* reason = std::get_if<Rejection>(&arrival.content)) reject(*reason, link);
+  return std::get_if<Message>(&arrival.content);
+}
+
+void Ledger::reject(Rejection reason, std::string_view link, std::string_view detail) {
+  const auto index = static_cast<size_t>(reason);
+  rejected_.at(index).add();
+  if (rejectionLog_.at(index).allow()) {
+    logWarning(fmt::format("{}: a message is rejected as {}{} ({} so far)", link, nameOf(reason), detail,
+                           rejected_.at(index).value()));
+  }
+}
+
+uint64_t Ledger::rejected() const {
+  uint64_t total = 0;
+  for (const Counter& counter : rejected_) total += counter.value();
+  return total;
+}
+
+std::string Ledger::faults() const {
+  std::string reasons;
+  for (size_t i = 0; i < rejected_.size(); ++i) {
+    if (const uint64_t count = rejected_.at(i).value(); count > 0) {
+      reasons += fmt::format("{}{}={}", reasons.empty() ? " (" : " ", kRejectionNames.at(i), count);
+    }
+  }
+  return fmt::format("rejected={}{}{} missed={}", rejected(), reasons, reasons.empty() ? "" : ")", missed());
+}
+
+}  // namespace hairtrigger
