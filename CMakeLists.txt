@@ -43,6 +43,7 @@ add_subdirectory(config)
 add_subdirectory(protocol)
 add_subdirectory(monitoring)
 add_subdirectory(daemon)
+add_subdirectory(tools)
 add_subdirectory(simulation)
 
 if(HAIRTRIGGER_TESTS)

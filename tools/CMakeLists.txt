@@ -1,0 +1,20 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+# What the subcommands share.
+add_library(hairtrigger_tools STATIC
+  child_process.cpp config_options.cpp input_file.cpp playlist.cpp progress.cpp reconstruction.cpp)
+target_link_libraries(hairtrigger_tools PUBLIC hairtrigger_daemon)
+
+add_executable(hairtrigger
+  main.cpp bench.cpp bench_daemon.cpp bench_engine.cpp bench_report.cpp check_config.cpp dump.cpp process.cpp
+  record.cpp replay.cpp serve.cpp)
+target_link_libraries(hairtrigger PRIVATE hairtrigger_tools CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_compile_definitions(hairtrigger PRIVATE HAIRTRIGGER_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(main.cpp bench_report.cpp PROPERTIES COMPILE_OPTIONS -O0)  # quicker to compile
+
+# The program links only once kernels/ defines makeEngine.
+get_target_property(kernels_type hairtrigger_kernels TYPE)
+if(kernels_type STREQUAL INTERFACE_LIBRARY)
+  set_target_properties(hairtrigger PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

@@ -1,0 +1,163 @@
+// `bench --through-daemon`: this process sends and receives, and `serve` runs in another.
+#include <fmt/format.h>
+
+#include <condition_variable>
+#include <csignal>
+#include <deque>
+#include <unordered_map>
+
+#include "daemon/stop_signal.hpp"
+#include "protocol/receiver.hpp"
+#include "protocol/sender.hpp"
+#include "tools/bench.hpp"
+#include "tools/child_process.hpp"
+#include "tools/temporary_folder.hpp"
+
+namespace hairtrigger {
+namespace {
+
+constexpr std::chrono::seconds kLongestSilence{60};
+
+/// The events that have been sent and not yet answered.
+class Window {
+ public:
+  explicit Window(size_t size) : size_(size) {}
+
+  /// Waits for room. False if cancelled.
+  bool enter(uint64_t event) {
+    std::unique_lock lock(mutex_);
+    room_.wait(lock, [&] { return cancelled_ || sent_.size() < size_; });
+    sent_[event] = Clock::now();
+    return !cancelled_;
+  }
+
+  /// Returns when the event was sent.
+  Clock::time_point leave(uint64_t event) {
+    std::unique_lock lock(mutex_);
+    const auto entry = sent_.extract(event);
+    lock.unlock();
+    if (!entry) throw std::runtime_error(fmt::format("a result for event {} came twice, or unasked", event));
+    room_.notify_one();
+    return entry.mapped();
+  }
+
+  size_t count() {
+    const std::scoped_lock lock(mutex_);
+    return sent_.size();
+  }
+
+  void cancel() {
+    const std::scoped_lock lock(mutex_);
+    cancelled_ = true;
+    room_.notify_all();
+  }
+
+ private:
+  size_t size_;
+  std::mutex mutex_;
+  std::condition_variable room_;
+  std::unordered_map<uint64_t, Clock::time_point> sent_;
+  bool cancelled_ = false;
+};
+
+class DaemonBench {
+ public:
+  DaemonBench(Config config, Playlist& playlist, const Load& load, Meter& meter)
+      : playlist_(&playlist), meter_(&meter), window_(load.inFlight), feeding_(load.links) {
+    const auto fresh = [&](const std::string& name) {
+      return load.transport == "tcp" ? "tcp://127.0.0.1:*" : "ipc://" + folder_ / name;
+    };
+    const auto patternOf = [](bool pubSub) { return pubSub ? Pattern::pubSub : Pattern::pushPull; };
+    ServiceSettings& service = config.service;
+    service.inputEndpoints.clear();
+    for (size_t link = 0; link < load.links; ++link) {
+      links_.emplace_back(fresh(std::to_string(link)), patternOf(service.inputSocket == InputSocket::sub),
+                          playlist.typicalBytes());
+      service.inputEndpoints.push_back(links_.back().endpoint());
+    }
+    service.outputEndpoint = Sender(fresh("results"), Pattern::pushPull, 1).endpoint();  // finds a free port
+    results_.emplace(service.outputEndpoint, patternOf(service.outputSocket == OutputSocket::pub));
+
+    std::ofstream(folder_ / "config.yaml") << toYaml(config);
+    daemon_.emplace(std::vector<std::string>{std::filesystem::read_symlink("/proc/self/exe"), "serve", "--config",
+                                             folder_ / "config.yaml"});
+  }
+
+  double run() {
+    // One event over each link shows that all sockets are connected, before the clock starts.
+    for (Sender& link : links_) {
+      const Buffer message = playlist_->next().value().message;
+      while (!link.trySend(kEventTopic, message)) checkAlive();
+      while (!results_->receive()) checkAlive();
+    }
+    meter_->start();
+    std::vector<Task> tasks{[&] { collect(); }};
+    for (Sender& link : links_) tasks.emplace_back([&] { feed(link); });
+    runTasks(tasks, [&] {
+      stop_.raise();
+      window_.cancel();
+    });
+
+    const double memory = peakMemoryMiB(std::to_string(daemon_->id()));
+    daemon_->signal(SIGTERM);
+    if (daemon_->wait() != 0) throw std::runtime_error("the daemon failed as it stopped");
+    return memory;
+  }
+
+ private:
+  void feed(Sender& link) {
+    const std::stop_token stop = stop_.token();
+    while (true) {
+      const Playlist::Item item = playlist_->next().value();
+      setEventNumber(item.message, item.index);
+      const auto due = meter_->due(item.index - links_.size());
+      if (std::max(due, Clock::now()) >= meter_->end() || !sleepUntil(due, stop) || !window_.enter(item.index) ||
+          !link.send(kEventTopic, item.message, stop)) {
+        break;
+      }
+    }
+    --feeding_;
+  }
+
+  void collect() {
+    const std::stop_token stop = stop_.token();
+    while (feeding_ > 0 || window_.count() > 0) {
+      const auto arrival = results_->receive();
+      if (!arrival || stop.stop_requested()) {
+        if (window_.count() == 0) lastSign_ = Clock::now();
+        checkAlive();
+        continue;
+      }
+      const auto* message = std::get_if<Message>(&arrival->content);
+      const auto* result = message != nullptr ? std::get_if<Result>(&message->body) : nullptr;
+      if (result == nullptr) throw std::runtime_error("the daemon sent something other than a result");
+      meter_->add(window_.leave(message->envelope.id.event), result->view.summary);
+      lastSign_ = Clock::now();
+    }
+  }
+
+  void checkAlive() {
+    if (stop_.token().stop_requested()) throw std::runtime_error("interrupted");
+    if (!daemon_->running()) throw std::runtime_error(fmt::format("the daemon exited with status {}", daemon_->wait()));
+    if (Clock::now() - lastSign_ > kLongestSilence) throw std::runtime_error("the daemon has stopped answering");
+  }
+
+  StopSignal stop_;
+  Playlist* playlist_;
+  Meter* meter_;
+  TemporaryFolder folder_;
+  std::deque<Sender> links_;
+  std::optional<Receiver> results_;
+  std::optional<ChildProcess> daemon_;
+  Window window_;
+  std::atomic<size_t> feeding_;
+  Clock::time_point lastSign_ = Clock::now();
+};
+
+}  // namespace
+
+double benchDaemon(Config config, Playlist& playlist, const Load& load, Meter& meter) {
+  return DaemonBench(std::move(config), playlist, load, meter).run();
+}
+
+}  // namespace hairtrigger

@@ -1,0 +1,24 @@
+#include "tools/config_options.hpp"
+
+namespace hairtrigger {
+
+Options ConfigOptions::after(Options own) {
+  own.insert(own.end(),
+             {{"--config", &file_, "A YAML file of settings"},
+              {"--set", &overrides_, "key=value, for any setting; may be repeated"},
+              {"--pixel-conditions", &pixelConditions_, "A folder of pixel conditions, in place of the ideal detector"},
+              {"--backend", &backend_, "Where to reconstruct", Option::optional, {"auto", "cpu", "cuda"}},
+              {"--threads", &threads_, "Threads of the CPU back end; by default, one for each core"}});
+  return own;
+}
+
+Config ConfigOptions::load() const {
+  std::vector<std::string> overrides = overrides_;
+  if (!backend_.empty()) overrides.push_back("engine.backend=" + backend_);
+  if (threads_ != 0) overrides.push_back("engine.threads=" + std::to_string(threads_));
+  Config config = loadConfig(file_.empty() ? std::nullopt : std::optional<std::filesystem::path>(file_), overrides);
+  if (!pixelConditions_.empty()) config.pixelConditions = pixelConditions_;  // a path need not be valid YAML
+  return config;
+}
+
+}  // namespace hairtrigger

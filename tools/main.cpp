@@ -1,0 +1,109 @@
+// The command line: picks a subcommand, fills in its options, and turns its failures into an exit status.
+#include <malloc.h>
+#include <sys/prctl.h>
+
+#include <CLI/CLI.hpp>
+#include <cmath>
+
+#include "config/config.hpp"
+#include "monitoring/log.hpp"
+#include "tools/command.hpp"
+
+namespace hairtrigger {
+namespace {
+
+constexpr int kFailure = 1, kWrongCall = 2;
+
+struct Subcommand {
+  const char* name;
+  std::unique_ptr<Command> (*make)();
+  const char* summary;
+};
+
+constexpr std::array kSubcommands{
+    Subcommand{"serve", serveCommand, "Run the daemon: events in and results out, over ZeroMQ"},
+    Subcommand{"process", processCommand, "Reconstruct a file, with no sockets"},
+    Subcommand{"replay", replayCommand, "Send a file's events to a daemon"},
+    Subcommand{"record", recordCommand, "Store the events or results from a socket"},
+    Subcommand{"dump", dumpCommand, "Show a file's messages, or write its results as CSV"},
+    Subcommand{"bench", benchCommand, "Measure throughput and latency"},
+    Subcommand{"check-config", checkConfigCommand, "Check the settings and print all that are in force"},
+};
+
+CLI::Validator numberCheck(bool positive) {
+  const auto check = [positive](const std::string& text) -> std::string {
+    const double value = std::strtod(text.c_str(), nullptr);
+    if (std::isfinite(value) && (positive ? value > 0 : value >= 0)) return "";
+    return text + (positive ? " is not a number above 0" : " is not a number from 0 up");
+  };
+  return {check, ""};
+}
+
+template <class T>
+void declare(CLI::App& app, const Option& option, T& target) {
+  if constexpr (std::is_same_v<T, bool>) {
+    app.add_flag(option.name, target, option.help);
+  } else {
+    CLI::Option* added = app.add_option(option.name, target, option.help);
+    added->required(option.rule == Option::required)->allow_extra_args(false);
+    if (option.rule != Option::required && target != T{}) added->capture_default_str();
+    if (std::is_arithmetic_v<T>) added->check(numberCheck(option.rule == Option::positive));
+    if (!option.choices.empty()) added->check(CLI::IsMember(option.choices));
+  }
+}
+
+void tuneProcess() {
+  // By default malloc maps each event-sized block anew and returns it at once, at a page fault for every 4 kB.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  mallopt(M_TOP_PAD, 16 << 20);
+  prctl(PR_SET_TIMERSLACK, 1000UL);  // ns; the default of 50 us would blur paced sending
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("A low-latency trigger: raw pixel data in, tracks and vertices out.", "hairtrigger");
+  app.set_version_flag("--version", "hairtrigger " HAIRTRIGGER_VERSION);
+  app.require_subcommand(0, 1);
+  std::map<std::string, std::unique_ptr<Command>> commands;
+  for (const auto& [name, make, summary] : kSubcommands) {
+    CLI::App& subcommand = *app.add_subcommand(name, summary);
+    for (const Option& option : (commands[name] = make())->options()) {
+      std::visit([&](auto* target) { declare(subcommand, option, *target); }, option.target);
+    }
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kWrongCall;
+  }
+  if (app.get_subcommands().empty()) {
+    std::cerr << app.help();
+    return kWrongCall;
+  }
+  tuneProcess();
+  const int status = commands.at(app.get_subcommands().front()->get_name())->run();
+  if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "cannot write the output");
+  return status;
+}
+
+int fail(const std::exception& error, int status) {
+  logError(error.what());
+  return status;
+}
+
+int exitStatus(int argc, char** argv) {
+  try {
+    return run(argc, argv);
+  } catch (const ConfigError& error) {
+    return fail(error, kWrongCall);
+  } catch (const std::invalid_argument& error) {
+    return fail(error, kWrongCall);
+  } catch (const std::exception& error) {
+    return fail(error, kFailure);
+  }
+}
+
+}  // namespace
+}  // namespace hairtrigger
+
+int main(int argc, char** argv) { return hairtrigger::exitStatus(argc, argv); }
