@@ -37,6 +37,7 @@ std::unique_ptr<Command> processCommand();
 std::unique_ptr<Command> replayCommand();
 std::unique_ptr<Command> recordCommand();
 std::unique_ptr<Command> dumpCommand();
+std::unique_ptr<Command> simulateCommand();
 std::unique_ptr<Command> benchCommand();
 std::unique_ptr<Command> checkConfigCommand();
 

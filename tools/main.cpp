@@ -26,6 +26,7 @@ constexpr std::array kSubcommands{
     Subcommand{"replay", replayCommand, "Send a file's events to a daemon"},
     Subcommand{"record", recordCommand, "Store the events or results from a socket"},
     Subcommand{"dump", dumpCommand, "Show a file's messages, or write its results as CSV"},
+    Subcommand{"simulate", simulateCommand, "Make a recording of simulated events, and their truth"},
     Subcommand{"bench", benchCommand, "Measure throughput and latency"},
     Subcommand{"check-config", checkConfigCommand, "Check the settings and print all that are in force"},
 };
