@@ -22,6 +22,9 @@ Keys layerPairKeys(LayerPair& pair) {
 Keys physicsKeys(Settings& settings) {
   auto& pixel = settings.pixel;
   auto& tracks = settings.tracks;
+  auto& doublets = tracks.doublets;
+  auto& vertices = settings.vertices;
+  auto& limits = settings.limits;
   return {
     number("field", settings.fieldTesla, "T", {0.1, 20}, "The uniform magnetic field along +z."),
 
@@ -30,10 +33,68 @@ Keys physicsKeys(Settings& settings) {
     number("pixel.min_cluster_charge", pixel.minClusterCharge, "electrons", {0, 1e6}, "A cluster with more charge becomes a hit."),
 
     table("tracks.layer_pairs", tracks.layerPairs, layerPairKeys, "The pairs of layers whose hits make doublets."),
-    choice("tracks.fit", tracks.fit, {"broken_line", "riemann"}, "The track fit."),
-    number("tracks.min_hits", tracks.minHits, "", {3, kMaxLayers}, "The fewest hits on a track."),
+    number("tracks.doublets.pair_count", doublets.pairCount, "", {1, kMaxLayerPairs}, "Only this many of the layer pairs are used: 13, 15 and 19 give Patatrack's sets."),
+    toggle("tracks.doublets.z0_cut", doublets.z0Cut, "Whether max_z0 and the pairs' max_delta_r apply."),
+    number("tracks.doublets.max_z0", doublets.maxZ0, "cm", {0.01, 100}, "How far from the beam spot a doublet may point, along the beam."),
+    toggle("tracks.doublets.pt_cut", doublets.ptCut, "Whether min_pt applies."),
+    number("tracks.doublets.min_pt", doublets.minPt, "GeV", {0.05, 100}, "The lowest pT of a doublet, taken to come from the beam line."),
+    toggle("tracks.doublets.size_cut", doublets.sizeCut, "Whether the three cuts on the length of barrel clusters apply."),
+    toggle("tracks.doublets.ideal_conditions", doublets.idealConditions, "If false, cluster lengths on the first layer's inner ladders are not trusted."),
+    number("tracks.doublets.max_size_difference", doublets.maxSizeDifference, "pitch/8", {0, 1024}, "Between two barrel clusters, by inner layer."),
+    number("tracks.doublets.min_size_towards_disk", doublets.minSizeTowardsDisk, "pitch/8", {0, 1024}, "The shortest barrel cluster that is paired with a disk, by layer."),
+    number("tracks.doublets.max_size_mismatch", doublets.maxSizeMismatch, "pitch/8", {0, 1024}, "Between such a cluster and the length that the doublet's slope implies."),
 
-    number("limits.digis", settings.limits.digis, "", {1, 1e8}, "An event with more pixel digis is flagged and not reconstructed."),
+    number("tracks.triplets.max_bend", tracks.triplets.maxBend, "", {1e-5, 0.1}, "The middle hit's distance from the others' line in r-z, over their difference in r, by middle layer."),
+    number("tracks.triplets.max_tip", tracks.triplets.maxTip, "cm", {0.001, 1}, "How far three consecutive hits' circle may pass from the beam line, by inner layer."),
+    number("tracks.triplets.min_pt", tracks.triplets.minPt, "GeV", {0.1, 100}, "The lowest pT of that circle."),
+
+    toggle("tracks.fishbone.early", tracks.fishbone.early, "Of two aligned doublets that end on one hit, drop the longer before hits are chained."),
+    toggle("tracks.fishbone.late", tracks.fishbone.late, "The same among the doublets of chains, dropping the chains."),
+    number("tracks.fishbone.max_angle", tracks.fishbone.maxAngle, "rad", {0.001, 0.1}, "The largest angle between aligned doublets."),
+
+    number("tracks.min_hits", tracks.minHits, "", {3, 16}, "The fewest hits on a track."),
+    choice("tracks.fit", tracks.fit, {"broken_line", "riemann"}, "The track fit."),
+    choice("tracks.fit_hits", tracks.fitHits, {"all", "first_four", "spread_four"}, "The hits of a long track that are fitted."),
+    number("tracks.material.per_cm", tracks.material.perCm, "X0/cm", {0, 1}, "Material spread along the path."),
+    number("tracks.material.per_layer", tracks.material.perLayer, "X0", {0, 1}, "Material at each hit, straight through the layer."),
+    number("tracks.material.beam_pipe", tracks.material.beamPipe, "X0", {0, 1}, "Material in the beam pipe."),
+    number("tracks.material.beam_pipe_radius", tracks.material.beamPipeRadius, "cm", {0, 100}, "Where that is."),
+
+    number("tracks.three_hits.min_pt", tracks.threeHits.minPt, "GeV", {0, 1000}, "The lowest pT of a three-hit track."),
+    number("tracks.three_hits.max_tip", tracks.threeHits.maxTip, "cm", {0, 10}, "Its largest transverse impact parameter."),
+    number("tracks.three_hits.max_chi2_ndof", tracks.threeHits.maxChi2Ndof, "", {0, 1e6}, "Its largest chi2 per degree of freedom."),
+    number("tracks.three_hits.max_shared_hits", tracks.threeHits.maxSharedHits, "", {0, 2}, "How many of its hits may be on better tracks."),
+    number("tracks.more_hits.min_pt", tracks.moreHits.minPt, "GeV", {0, 1000}, "The lowest pT of a longer track."),
+    number("tracks.more_hits.max_tip", tracks.moreHits.maxTip, "cm", {0, 10}, "Its largest transverse impact parameter."),
+    number("tracks.more_hits.max_chi2_ndof", tracks.moreHits.maxChi2Ndof, "", {0, 1e6}, "Its largest chi2 per degree of freedom."),
+    number("tracks.more_hits.max_shared_hits", tracks.moreHits.maxSharedHits, "", {0, 2}, "How many of its hits may be on better tracks."),
+    number("tracks.chi2_scale", tracks.chi2Scale, "", {-1e3, 1e3}, "Both max_chi2_ndof are multiplied by this polynomial in min(pT, 10 GeV), from the constant up."),
+    number("tracks.max_zip", tracks.maxZip, "cm", {0.01, 100}, "The largest longitudinal impact parameter."),
+
+    //COST
+    choice("tracks.ranking", tracks.ranking, {"cost", "tip"}, "Between tracks of equal length that want the same hits, the lower of this wins."),
+    choice("tracks.min_quality", tracks.minQuality, {kQualityNames.begin(), kQualityNames.end()}, "The lowest quality that is published."),
+
+    choice("vertices.clustering", vertices.clustering, {"density", "dbscan", "iterative"}, "How tracks are grouped along the beam."),
+    number("vertices.min_hits", vertices.minHits, "", {3, 16}, "The fewest hits on a track that is used."),
+    number("vertices.pt_min", vertices.ptMin, "GeV", {0, 1000}, "The lowest pT of a track that is used."),
+    number("vertices.pt_max", vertices.ptMax, "GeV", {0.1, 1e5}, "A track's pT is capped at this in a vertex's sum of pT squared."),
+    number("vertices.min_t", vertices.minT, "", {1, 1000}, "The neighbours that make a track the core of a cluster."),
+    number("vertices.eps", vertices.eps, "cm", {1e-4, 10}, "The largest distance between neighbours."),
+    number("vertices.errmax", vertices.errMax, "cm", {1e-4, 10}, "The largest error in z of a core."),
+    number("vertices.chi2max", vertices.chi2Max, "", {0, 1e6}, "The largest chi2 between compatible tracks."),
+    number("vertices.outlier_chi2", vertices.outlierChi2, "", {1, 1e6}, "A track with more leaves its vertex, which is fitted again."),
+    toggle("vertices.split", vertices.split, "Whether a poorly fitted vertex is split in two."),
+    number("vertices.split_chi2_ndof", vertices.splitChi2Ndof, "", {0, 1e6}, "The chi2 per degree of freedom from which it is."),
+
+    number("limits.digis", limits.digis, "", {1, 1e8}, "An event with more raw words or digis is flagged and not reconstructed."),
+    number("limits.module_pixels", limits.modulePixels, "", {1, 16000}, "A module with more digis or hits is left out, and the event flagged."),
+    number("limits.hits", limits.hits, "", {1, 1e7}, "An event with more hits is flagged and not reconstructed."),
+    number("limits.doublets", limits.doublets, "", {1, 4e9}, "An event with more outer doublets is flagged and gets no tracks."),
+    number("limits.triplets", limits.triplets, "", {1, 1e8}, "Likewise for proposed triplets."),
+    number("limits.candidates", limits.candidates, "", {1, 1e8}, "Likewise for fitted candidates, and for chains of n hits times n/3."),
+    number("limits.steps", limits.steps, "", {1, 3e9}, "Likewise for the hits and links that the search looks at."),
+    number("limits.tracks", limits.tracks, "", {1, 1e7}, "Likewise for tracks."),
   };
 }
 // clang-format on

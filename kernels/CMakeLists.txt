@@ -1,1 +1,14 @@
-add_library(hairtrigger_kernels INTERFACE)
+find_path(XSIMD_INCLUDE_DIR xsimd/xsimd.hpp REQUIRED)  # its CMake target asks for xtl, which it does not need
+
+add_library(hairtrigger_kernels STATIC context.cpp engine.cpp layout.cpp cpu/device.cpp)
+target_link_libraries(hairtrigger_kernels PUBLIC Threads::Threads)
+target_include_directories(hairtrigger_kernels SYSTEM PUBLIC ${XSIMD_INCLUDE_DIR})
+
+if(HAIRTRIGGER_CUDA)
+  target_sources(hairtrigger_kernels PRIVATE cuda/device.cu cuda/launch.cu)
+  # -fmad=false makes the GPU round as the CPU does.
+  set(cuda_options -fmad=false --expt-relaxed-constexpr -lineinfo -Werror=all-warnings -Xcompiler=-Wall,-Wextra,-Werror)
+  target_compile_options(hairtrigger_kernels PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_options}>")
+else()
+  target_sources(hairtrigger_kernels PRIVATE cuda/absent.cpp)
+endif()

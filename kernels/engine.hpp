@@ -71,6 +71,9 @@ class Engine {
   virtual std::vector<StageTime> profile(std::span<const EventView> events, size_t batch) = 0;
 };
 
+/// The cores that this process may run on.
+size_t allowedCores();
+
 /// Throws std::invalid_argument if the settings do not fit the detector, and std::runtime_error if the back end
 /// cannot start.
 std::unique_ptr<Engine> makeEngine(const PixelDetector& detector, const Settings& settings,

@@ -71,7 +71,7 @@ enum class Flag : uint8_t {
   fedError,         ///< the detector sent an error word
   droppedWords,     ///< words, digis or hits with an impossible address or value were dropped
   duplicatePixels,  ///< a pixel came more than once; its highest charge was kept
-  noisyModule,      ///< a module with more than limits.module_hits hits was left out
+  noisyModule,      ///< a module with more than limits.module_pixels digis or hits was left out
   tooManyDigis,     ///< past limits.digis: nothing was reconstructed
   tooManyHits,      ///< past limits.hits: nothing was reconstructed
   searchLimit,      ///< past a limit on doublets, triplets, candidates or steps: hits only

@@ -44,22 +44,117 @@ struct LayerPair {
 };
 using LayerPairs = FixedList<LayerPair, kMaxLayerPairs>;
 
+/// Patatrack's pairs for the Phase-1 detector: the first 13 join neighbouring layers, the others jump a layer.
+inline constexpr LayerPairs kPhase1LayerPairs{
+    {0, 1, 0.05F, -20, 20, 20},       {0, 4, 0.07F, 0, 30, 9},           {0, 7, 0.07F, -30, 0, 9},
+    {1, 2, 0.05F, -22, 22, 20},       {1, 4, 0.06F, 10, 30, 7},          {1, 7, 0.06F, -30, -10, 7},
+    {4, 5, 0.05F, -70, 70, 5},        {7, 8, 0.05F, -70, 70, 5},         {2, 3, 0.06F, -22, 22, 20, false},
+    {2, 4, 0.06F, 15, 30, 6, false},  {2, 7, 0.06F, -30, -15, 6, false}, {5, 6, 0.05F, -70, 70, 5, false},
+    {8, 9, 0.05F, -70, 70, 5, false}, {0, 2, 0.05F, -20, 20, 20},        {1, 3, 0.05F, -22, 22, 20},
+    {0, 5, 0.05F, 0, 30, 9},          {0, 8, 0.05F, -30, 0, 9},          {4, 6, 0.05F, -70, 70, 9},
+    {7, 9, 0.05F, -70, 70, 9}};
+
+struct DoubletSettings {
+  uint32_t pairCount = kMaxLayerPairs;
+  bool z0Cut = true;
+  float maxZ0 = 12;
+  bool ptCut = true;
+  float minPt = 0.5F;
+  bool sizeCut = true;
+  bool idealConditions = true;
+  PerLayer maxSizeDifference{28.F, 20.F};
+  PerLayer minSizeTowardsDisk{36.F, 28.F, 0.F};
+  float maxSizeMismatch = 20.5F;
+};
+
+struct TripletSettings {
+  PerLayer maxBend{0.002F / 0.9F, 0.002F / 0.9F, 0.002F / 0.9F, 0.002F / 0.9F, 0.003F / 0.9F};
+  PerLayer maxTip{0.15F, 0.25F};
+  float minPt = 0.35F;
+};
+
+struct FishboneSettings {
+  bool early = true;
+  bool late = false;
+  float maxAngle = 0.00316F;
+};
+
 enum class Fit : uint8_t { brokenLine, riemann };
+enum class FitHits : uint8_t { all, firstFour, spreadFour };
+
+/// In radiation lengths.
+struct MaterialSettings {
+  float perCm = 0;
+  PerLayer perLayer{0.02F};
+  float beamPipe = 0.0025F;
+  float beamPipeRadius = 2.2F;
+};
+
+struct TrackCuts {
+  float minPt = 0.3F;
+  float maxTip = 0.5F;
+  float maxChi2Ndof = 30;
+  uint32_t maxSharedHits = 1;
+};
+
+struct CostSettings {
+  float sharedHit = 3;
+  float maxTight = 1e6;
+  float maxHighPurity = 0;
+};
+
+enum class Ranking : uint8_t { cost, tip };
 
 struct TrackSettings {
-  LayerPairs layerPairs{{0, 1, 0.05F, -20, 20, 20}, {1, 2, 0.05F, -22, 22, 20}};
-  Fit fit = Fit::brokenLine;
+  LayerPairs layerPairs = kPhase1LayerPairs;
+  DoubletSettings doublets;
+  TripletSettings triplets;
+  FishboneSettings fishbone;
   uint32_t minHits = 3;
+  Fit fit = Fit::brokenLine;
+  FitHits fitHits = FitHits::all;
+  MaterialSettings material;
+  TrackCuts threeHits{0.5F, 0.3F, 30, 0};
+  TrackCuts moreHits;
+  PerLayer chi2Scale{1.F};
+  float maxZip = 12;
+  CostSettings cost;
+  Ranking ranking = Ranking::tip;
+  Quality minQuality = Quality::tight;
+};
+
+enum class Clustering : uint8_t { density, dbscan, iterative };
+
+struct VertexSettings {
+  Clustering clustering = Clustering::density;
+  uint32_t minHits = 4;
+  float ptMin = 0.5F;
+  float ptMax = 75;
+  uint32_t minT = 2;
+  float eps = 0.07F;
+  float errMax = 0.01F;
+  float chi2Max = 9;
+  float outlierChi2 = 50;
+  bool split = true;
+  float splitChi2Ndof = 9;
 };
 
 struct Limits {
   uint32_t digis = 1'000'000;
+  uint32_t modulePixels = 16'000;
+  uint32_t hits = 300'000;
+  uint32_t doublets = 100'000'000;
+  uint32_t triplets = 8'000'000;
+  uint32_t candidates = 2'000'000;
+  uint32_t steps = 2'000'000'000;
+  uint32_t tracks = 100'000;
 };
 
 struct Settings {
   float fieldTesla = 3.8F;
   PixelSettings pixel;
   TrackSettings tracks;
+  VertexSettings vertices;
   Limits limits;
 };
 

@@ -43,7 +43,7 @@ struct Layer {
 };
 
 /// A read-out chip. Its pixel (r, c) is the module's (firstRow + rowStep * r, firstColumn + columnStep * c).
-struct Chip {
+struct alignas(8) Chip {
   enum class Format : uint8_t { uncabled, masked, rowColumn, doubleColumn };
 
   uint16_t module = 0;
@@ -54,7 +54,7 @@ struct Chip {
   Format format = Format::uncabled;
 };
 
-struct GainCodes {
+struct alignas(2) GainCodes {
   uint8_t gain = 0;
   uint8_t pedestal = 0;
 };

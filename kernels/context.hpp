@@ -1,0 +1,97 @@
+// What the stages know besides the event: settings, detector, and tables derived from both.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "kernels/core/math.hpp"
+#include "kernels/settings.hpp"
+
+namespace hairtrigger {
+
+/// The most hits on a track.
+inline constexpr uint32_t kMaxTrackHits = 16;
+
+/// The search grid of a layer: bins of azimuth, each divided along z (barrel) or r (disk).
+inline constexpr uint32_t kPhiBins = 64;
+inline constexpr uint32_t kAlongBins = 64;
+inline constexpr uint32_t kLayerCells = kPhiBins * kAlongBins;
+
+/// A number from kPhiBins/2 to 5 kPhiBins/2 for an angle within 2 pi of 0; the bin is that modulo kPhiBins.
+template <class Real>
+HOST_DEVICE Real unwrappedPhiBin(const Real& phi) {
+  return fma(phi, Real(kPhiBins / (2 * kPi)), Real(1.5F * kPhiBins));
+}
+HOST_DEVICE uint32_t phiBin(float phi) { return static_cast<uint32_t>(unwrappedPhiBin(phi)) % kPhiBins; }
+
+/// Positions are from the beam spot.
+struct LayerShape {
+  Interval<float> r, z;  ///< hold every sensor
+  bool barrel = false;
+  float alongStart = 0, alongScale = 0;
+
+  template <class Real>
+  HOST_DEVICE Real alongBin(const Real& hitR, const Real& hitZ) const {
+    return clamped(((barrel ? hitZ : hitR) - alongStart) * alongScale, Real(0.F), Real(kAlongBins - 1.F));
+  }
+};
+
+/// The doublet cuts of a layer pair. One that does not apply has a value that nothing fails.
+struct PairCuts {
+  uint32_t inner = 0, outer = 0;
+  bool startsTrack = false;
+  Interval<float> innerZ;
+  float maxDeltaPhi = 0, maxDeltaR = 0, maxZ0 = 0;
+  float minDiameter2 = 0;  ///< of the softest track's circle, squared
+  float maxSizeDifference = 0, minInnerSize = 0, maxSizeMismatch = 0;
+  float sizePerSlope = 0;  ///< of the inner hit: eighths of a pitch for each unit of |dz/dr|
+};
+
+/// What decoding needs of a module.
+struct alignas(16) Readout {
+  uint32_t firstGain = 0;
+  uint16_t gainsPerColumn = 0;
+  uint16_t slot = 0;  ///< in its group
+  float electronsPerVcal = 0, electronOffset = 0;
+};
+
+/// Lists by key: the items with key k are items[start[k]] up to items[start[k + 1]].
+struct Index {
+  const uint32_t* start = nullptr;
+  const uint16_t* items = nullptr;
+};
+
+struct Context {
+  Settings settings;
+  float gevPerCm = 0;      ///< pT = gevPerCm * radius
+  float maxCurvature = 0;  ///< of a triplet
+
+  uint32_t moduleCount = 0, layerCount = 0;
+  const Module* modules = nullptr;  ///< with centres from the beam spot
+  const int16_t* edges = nullptr;
+  std::array<LayerShape, kMaxLayers> layers;
+  Index modulesByPhi;  ///< by layer * kPhiBins + phi bin
+
+  /// Modules are clustered in groups: those of each FED, then the uncabled ones a few at a time.
+  uint32_t groupCount = 0;
+  Index groupModules;
+  const uint16_t* moduleGroup = nullptr;
+  const uint32_t* feds = nullptr;
+  const Chip* chips = nullptr;
+  const Readout* readouts = nullptr;
+  const GainCodes* gains = nullptr;
+  GainScale gainScale;
+  uint64_t blocksPerRow = 0;  ///< in units of 2^-32
+
+  FixedList<PairCuts, kMaxLayerPairs> pairs;             ///< by outer layer
+  std::array<uint32_t, kMaxLayers + 1> firstPairInto{};  ///< index in pairs
+  uint32_t maxHits = 0;                                  ///< on the longest path through the pairs
+};
+
+/// Copies bytes to where a back end's stages can read them for as long as it lives.
+using Upload = std::function<const void*(const void* bytes, size_t size)>;
+
+/// Throws std::invalid_argument if the settings do not fit the detector.
+Context makeContext(const PixelDetector& detector, const Settings& settings, const Upload& upload);
+
+}  // namespace hairtrigger

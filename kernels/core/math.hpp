@@ -1,0 +1,98 @@
+// Functions from IEEE operations alone, because the back ends' maths libraries round differently.
+#pragma once
+
+#include <numbers>
+
+#include "kernels/core/lanes.hpp"
+
+namespace hairtrigger {
+
+inline constexpr float kPi = std::numbers::pi_v<float>;
+inline constexpr float kLn2 = std::numbers::ln2_v<float>;
+
+template <class Real>
+HOST_DEVICE Real square(const Real& x) {
+  return x * x;
+}
+
+HOST_DEVICE bool isFinite(float x) { return abs(x) < 1e30F; }
+
+/// c0 + c1 x + c2 x^2 + ...
+template <class Real, class... Higher>
+HOST_DEVICE Real polynomial(const Real& x, float constant, Higher... higher) {
+  if constexpr (sizeof...(higher) == 0) {
+    return Real(constant);
+  } else {
+    return fma(polynomial(x, higher...), x, Real(constant));
+  }
+}
+
+/// atan2(y, x), to 3e-7.
+template <class Real>
+HOST_DEVICE Real azimuth(const Real& x, const Real& y) {
+  const Real small = lesser(abs(x), abs(y));
+  const Real large = greater(greater(abs(x), abs(y)), Real(1e-30F));
+  // atan(t) = pi/4 + atan((t - 1)/(t + 1)) brings the argument below tan(pi/8), where the Taylor series is short.
+  const auto turned = small > 0.41421356F * large;
+  const Real t = select(turned, small - large, small) / select(turned, small + large, large);
+  Real angle = fma(t, polynomial(t * t, 1.F, -1.F / 3, 1.F / 5, -1.F / 7, 1.F / 9, -1.F / 11, 1.F / 13, -1.F / 15),
+                   select(turned, Real(kPi / 4), Real(0.F)));
+  angle = select(abs(y) > abs(x), kPi / 2 - angle, angle);
+  angle = select(x < 0.F, kPi - angle, angle);
+  return select(y < 0.F, -angle, angle);
+}
+
+/// a - b, brought into [-pi, pi].
+template <class Real>
+HOST_DEVICE Real angleBetween(const Real& a, const Real& b) {
+  constexpr float kRounder = 12582912.F;  // adding 1.5 * 2^23 rounds to a whole number
+  const Real difference = a - b;
+  const Real turns = fma(difference, Real(0.5F / kPi), Real(kRounder)) - kRounder;
+  return fma(turns, Real(-2 * kPi), difference);
+}
+
+/// ln(x) to 0.03, for x > 0.
+template <class Real>
+HOST_DEVICE Real roughLog(const Real& x) {
+  return fma(bitsAsNumber(x), Real(kLn2 / (1 << 23)), Real(-126.957F * kLn2));
+}
+
+/// ln(x) to float precision, for x > 0.
+HOST_DEVICE float logarithm(float x) {
+  const int32_t exponent = (std::bit_cast<int32_t>(x) - std::bit_cast<int32_t>(0.70710678F)) >> 23;
+  const auto mantissa = std::bit_cast<float>(std::bit_cast<int32_t>(x) - exponent * (1 << 23));
+  const float t = (mantissa - 1) / (mantissa + 1);  // ln(m) = 2 atanh(t)
+  return fma(static_cast<float>(exponent), kLn2, t * polynomial(t * t, 2.F, 2.F / 3, 2.F / 5, 2.F / 7, 2.F / 9));
+}
+
+/// exp(-x) to 0.2 % of its peak, for x >= 0: (1 - x/256)^256.
+HOST_DEVICE float roughDecay(float x) {
+  float value = greater(fma(x, -1.F / 256, 1.F), 0.75F);  // the floor keeps the result a normal number
+  for (int i = 0; i < 8; ++i) value *= value;
+  return value;
+}
+
+/// asinh(cot theta).
+HOST_DEVICE float pseudorapidity(float cotTheta) {
+  const float eta = logarithm(abs(cotTheta) + sqrt(fma(cotTheta, cotTheta, 1.F)));
+  return cotTheta < 0 ? -eta : eta;
+}
+
+/// The length of a circle's arc over a chord: chord asin(x)/x with x = curvature chord/2. Good to 1e-5 for |x| < 0.5.
+template <class Real>
+HOST_DEVICE Real arcLength(const Real& chord, const Real& curvature) {
+  const Real x2 = lesser(square(0.5F * curvature * chord), Real(1.F));
+  return chord * polynomial(x2, 1.F, 1.F / 6, 3.F / 40, 15.F / 336, 35.F / 1152, 63.F / 2816);
+}
+
+template <class Real>
+struct Interval {
+  Real low{}, high{};
+
+  HOST_DEVICE Interval within(const Interval& other) const {
+    return {greater(low, other.low), lesser(high, other.high)};
+  }
+  HOST_DEVICE auto contains(const Real& value) const { return value >= low && value <= high; }
+};
+
+}  // namespace hairtrigger

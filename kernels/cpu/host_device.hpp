@@ -1,0 +1,119 @@
+// The CPU back end, for any kind of team: a thread runs one event at a time, on the caller's own copy of the input.
+#pragma once
+
+#include <chrono>
+#include <list>
+
+#include "kernels/device.hpp"
+#include "kernels/stages.hpp"
+
+namespace hairtrigger {
+
+/// Uninitialised, so that pages which an event never touches cost nothing.
+class HostMemory {
+ public:
+  /// At least `size` bytes; what was there may be lost.
+  void* reserve(size_t size) {
+    if (size > size_) {
+      bytes_.reset();
+      size_ = size + size / 2;
+      bytes_.reset(new Line[size_ / sizeof(Line) + 1]);  // NOLINT(modernize-make-unique): it would zero them
+    }
+    return bytes_.get();
+  }
+
+ private:
+  struct alignas(Arena::kAlignment) Line {
+    std::array<std::byte, Arena::kAlignment> bytes;
+  };
+
+  std::unique_ptr<Line[]> bytes_;  // NOLINT(modernize-avoid-c-arrays)
+  size_t size_ = 0;
+};
+
+template <class Team>
+class HostBuffer final : public Buffer, InputStore {
+ public:
+  HostBuffer(const Context& context, const Layout& layout) : context_(context), layout_(layout) {}
+
+  size_t launch(View<EventView> events, float room) override {
+    work_ = layout_.plan(events.front(), room);
+    layout_.stage(events.front(), work_, *this);
+    const auto place = [&](Arena arena) {
+      layout_.placeArrays(work_, arena);
+      layout_.placeOutput(work_, arena);
+      return arena.used();
+    };
+    place(Arena(arrays_.reserve(place(Arena()))));
+    profile({});
+    return 1;
+  }
+
+  bool finished() override { return true; }
+  View<Work> wait() override { return {&work_, 1}; }
+
+  void profile(std::span<StageTime> times) override {
+    using Clock = std::chrono::steady_clock;
+    Stages::forEach([&]<class S>(S /*stage*/, size_t index) {
+      const auto start = Clock::now();
+      run<S>();
+      if (times.empty()) return;
+      times[index].microsecondsPerEvent += std::chrono::duration<double, std::micro>(Clock::now() - start).count();
+    });
+  }
+
+ private:
+  template <class S>
+  [[gnu::noinline, gnu::flatten]] void run() {
+    const Work work = work_;  // a local copy, which the stage's writes cannot alias
+    S::run(team_, *new (shared_.reserve(Stages::kSharedBytes)) typename S::Shared, context_, work);
+  }
+
+  const void* put(std::span<const std::byte> bytes, bool lasting) override {
+    if (lasting) return bytes.data();
+    return std::memcpy(passing_.reserve(bytes.size() + 1), bytes.data(), bytes.size());
+  }
+
+  const Context& context_;
+  const Layout& layout_;
+  Team team_;
+  Work work_{};
+  HostMemory arrays_, shared_, passing_;
+};
+
+template <class Team>
+class HostDevice final : public Device {
+ public:
+  HostDevice(const PixelDetector& detector, const Settings& settings, size_t threads, bool keepHits)
+      : context_(makeContext(detector, settings,
+                             [this](const void* bytes, size_t size) {
+                               void* table = tables_.emplace_back().reserve(size);
+                               return size == 0 ? table : std::memcpy(table, bytes, size);
+                             })),
+        layout_(context_, detector, keepHits),
+        threads_(threads) {}
+
+  [[nodiscard]] std::string description() const override {
+    return std::to_string(threads_) + (threads_ == 1 ? " CPU thread" : " CPU threads");
+  }
+  [[nodiscard]] size_t streamCount() const override { return threads_; }
+  [[nodiscard]] size_t maxBatch() const override { return 1; }
+  [[nodiscard]] const Layout& layout() const override { return layout_; }
+  [[nodiscard]] View<const char*> stageNames() const override { return Stages::kNames; }
+
+  Buffers makeBuffers() override {
+    Buffers buffers;
+    buffers.push_back(std::make_unique<HostBuffer<Team>>(context_, layout_));
+    return buffers;
+  }
+
+  void withLargeBuffer(const std::function<void(Buffer&)>& use) override { use(*makeBuffers().front()); }
+
+ private:
+  std::list<HostMemory> tables_;
+  Context context_;
+  Layout layout_;
+  size_t threads_;
+};
+
+}  // namespace hairtrigger

@@ -1,0 +1,211 @@
+// The CUDA back end: each stream has device memory for one batch, one graph of the stages, and two pinned buffers.
+#include <mutex>
+
+#include "kernels/cuda/launch.cuh"
+#include "kernels/device.hpp"
+
+namespace hairtrigger {
+namespace {
+
+/// Bytes for a batch.
+struct BatchSize {
+  size_t events, input, arrays, output;
+
+  [[nodiscard]] size_t headerBytes() const { return sizeof(BatchHeader) + (events * sizeof(Work) + 127) / 128 * 128; }
+};
+
+/// `events` times what the plan needs.
+BatchSize sizeFor(const Layout& layout, Work plan, size_t events) {
+  Arena arrays;
+  Arena output;
+  layout.placeArrays(plan, arrays);
+  layout.placeOutput(plan, output);
+  BatchSize size{events, events * layout.inputBytes(plan), events * arrays.used(), events * output.used()};
+  size.input += size.headerBytes();
+  return size;
+}
+
+/// What a stream's buffers share, since the stream runs their batches one after the other.
+struct Lane {
+  BatchSize size;
+  CudaMemory input = deviceMemory(size.input);
+  CudaMemory arrays = deviceMemory(size.arrays);
+  CudaStream stream = make<CudaStream>("creating a stream", [](cudaStream_t* handle) {
+    return cudaStreamCreateWithFlags(handle, cudaStreamNonBlocking);
+  });
+  LaunchPlan plan;
+  CudaGraphExec graph;
+
+  Lane(const BatchSize& batchSize, const Context* context, uint32_t multiprocessors)
+      : size(batchSize),
+        plan{context, reinterpret_cast<const BatchHeader*>(input.get()), static_cast<uint32_t>(size.events),
+             multiprocessors} {
+    check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeThreadLocal), "capturing the graph");
+    for (size_t stage = 0; stage < kernelNames().size(); ++stage) launchStage(stage, plan, stream.get());
+    const auto captured = make<CudaGraph>(
+        "capturing the graph", [&](cudaGraph_t* handle) { return cudaStreamEndCapture(stream.get(), handle); });
+    graph = make<CudaGraphExec>("building the graph",
+                                [&](cudaGraphExec_t* handle) { return cudaGraphInstantiate(handle, captured.get()); });
+    check(cudaGraphUpload(graph.get(), stream.get()), "uploading the graph");
+  }
+};
+
+class PinnedBuffer final : public Buffer, InputStore {
+ public:
+  PinnedBuffer(std::shared_ptr<Lane> lane, const Layout& layout) : lane_(std::move(lane)), layout_(layout) {}
+  ~PinnedBuffer() override { cudaEventSynchronize(done_.get()); }
+
+  size_t launch(View<EventView> events, float room) override {
+    const BatchSize& size = lane_->size;
+    Arena arrays(lane_->arrays.get());
+    Arena output(output_.get());
+    staged_ = Arena(input_.get());
+    BatchHeader* header = nullptr;
+    Work* works = nullptr;
+    staged_.take(header, 1);
+    staged_.take(works, std::min(events.size(), size.events));
+    uint32_t count = 0;
+    for (; count < std::min(events.size(), size.events); ++count) {
+      Work work = layout_.plan(events[count], room);
+      layout_.placeArrays(work, arrays);
+      layout_.placeOutput(work, output);
+      if (staged_.used() + layout_.inputBytes(work) > size.input || arrays.used() > size.arrays ||
+          output.used() > size.output) {
+        break;
+      }
+      layout_.stage(events[count], work, *this);
+      works[count] = work;
+    }
+    works_ = {works, count};
+    if (count == 0) return 0;
+    header->events = count;
+    cudaStream_t stream = lane_->stream.get();
+    check(cudaMemcpyAsync(lane_->input.get(), input_.get(), staged_.used(), cudaMemcpyHostToDevice, stream),
+          "copying a batch in");
+    check(cudaGraphLaunch(lane_->graph.get(), stream), "launching a batch");
+    check(cudaEventRecord(done_.get(), stream), "launching a batch");
+    return count;
+  }
+
+  bool finished() override { return cudaEventQuery(done_.get()) != cudaErrorNotReady; }
+
+  View<Work> wait() override {
+    check(cudaEventSynchronize(done_.get()), "running a batch");
+    return works_;
+  }
+
+  void profile(std::span<StageTime> times) override {
+    cudaStream_t stream = lane_->stream.get();
+    std::vector<CudaEvent> marks;
+    for (size_t i = 0; i <= times.size(); ++i) marks.push_back(cudaEvent(cudaEventDefault));
+    // The graph keeps the GPU busy while the host queues the launches, so that none of them waits for the host.
+    check(cudaGraphLaunch(lane_->graph.get(), stream), "timing");
+    for (size_t stage = 0; stage <= times.size(); ++stage) {
+      check(cudaEventRecord(marks[stage].get(), stream), "timing");
+      if (stage < times.size()) launchStage(stage, lane_->plan, stream);
+    }
+    check(cudaStreamSynchronize(stream), "timing");
+    for (size_t stage = 0; stage < times.size(); ++stage) {
+      float milliseconds = 0;
+      check(cudaEventElapsedTime(&milliseconds, marks[stage].get(), marks[stage + 1].get()), "timing");
+      times[stage].microsecondsPerEvent += 1000. * milliseconds;
+    }
+  }
+
+ private:
+  const void* put(std::span<const std::byte> bytes, bool /*lasting*/) override {
+    std::byte* copy = nullptr;
+    staged_.take(copy, bytes.size());
+    std::copy(bytes.begin(), bytes.end(), copy);
+    return lane_->input.get() + (copy - input_.get());
+  }
+
+  std::shared_ptr<Lane> lane_;
+  const Layout& layout_;
+  PinnedMemory input_ = pinnedMemory(lane_->size.input);
+  PinnedMemory output_ = pinnedMemory(lane_->size.output);
+  CudaEvent done_ = cudaEvent(cudaEventDisableTiming);
+  Arena staged_;
+  View<Work> works_;
+};
+
+cudaDeviceProp currentGpu() {
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, 0), "reading the GPU's properties");
+  return properties;
+}
+
+class CudaDevice final : public Device {
+ public:
+  CudaDevice(const PixelDetector& detector, const Settings& settings, const EngineOptions& options)
+      : context_(
+            makeContext(detector, settings, [this](const void* bytes, size_t size) { return upload(bytes, size); })),
+        layout_(context_, detector, options.keepHits),
+        streams_(options.streams != 0 ? options.streams : std::clamp<size_t>(allowedCores() * 3 / 8, 2, 6)),
+        maxBatch_(options.maxBatch != 0 ? options.maxBatch : std::clamp(gpu_.multiProcessorCount / 4, 8, 32)) {
+    large_ = std::make_unique<PinnedBuffer>(makeLane(sizeFor(layout_, layout_.largestPlan(), 1)), layout_);
+    // A copy from pageable memory may return before it lands, and our streams do not wait for the default one.
+    check(cudaDeviceSynchronize(), "uploading the conditions");
+  }
+
+  [[nodiscard]] std::string description() const override {
+    return std::string(gpu_.name) + ", " + std::to_string(streams_) + " streams, batches of up to " +
+           std::to_string(maxBatch_);
+  }
+  [[nodiscard]] size_t streamCount() const override { return streams_; }
+  [[nodiscard]] size_t maxBatch() const override { return maxBatch_; }
+  [[nodiscard]] const Layout& layout() const override { return layout_; }
+  [[nodiscard]] View<const char*> stageNames() const override { return kernelNames(); }
+
+  Buffers makeBuffers() override {
+    constexpr uint32_t kUsualWords = 70'000;  // a little over pile-up 50; larger events make shorter batches
+    constexpr size_t kLeastEvents = 16;       // so that even a batch of one holds a large event
+    BatchSize size = sizeFor(layout_, layout_.planOfRawWords(kUsualWords), std::max(maxBatch_, kLeastEvents));
+    size.events = maxBatch_;
+    const std::shared_ptr<Lane> lane = makeLane(size);
+    Buffers buffers;
+    for (int i = 0; i < 2; ++i) buffers.push_back(std::make_unique<PinnedBuffer>(lane, layout_));
+    return buffers;
+  }
+
+  void withLargeBuffer(const std::function<void(Buffer&)>& use) override {
+    const std::scoped_lock lock(largeInUse_);
+    use(*large_);
+  }
+
+ private:
+  const void* upload(const void* bytes, size_t size) {
+    std::byte* copy = tables_.emplace_back(deviceMemory(size)).get();
+    if (size > 0) check(cudaMemcpy(copy, bytes, size, cudaMemcpyHostToDevice), "uploading the conditions");
+    return copy;
+  }
+
+  std::shared_ptr<Lane> makeLane(const BatchSize& size) const {
+    return std::make_shared<Lane>(size, deviceContext_, gpu_.multiProcessorCount);
+  }
+
+  cudaDeviceProp gpu_ = currentGpu();
+  std::vector<CudaMemory> tables_;
+  Context context_;
+  const Context* deviceContext_ = static_cast<const Context*>(upload(&context_, sizeof(context_)));
+  Layout layout_;
+  size_t streams_, maxBatch_;
+  std::mutex largeInUse_;
+  std::unique_ptr<Buffer> large_;
+};
+
+}  // namespace
+
+std::string whyNoCuda() {
+  int count = 0;
+  cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaSuccess) status = checkKernels();
+  return status == cudaSuccess ? "" : cudaGetErrorString(status);
+}
+
+std::unique_ptr<Device> makeCudaDevice(const PixelDetector& detector, const Settings& settings,
+                                       const EngineOptions& options) {
+  return std::make_unique<CudaDevice>(detector, settings, options);
+}
+
+}  // namespace hairtrigger

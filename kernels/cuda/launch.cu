@@ -1,0 +1,50 @@
+#include "kernels/cuda/launch.cuh"
+
+#include "kernels/cuda/block_team.cuh"
+#include "kernels/stages.hpp"
+
+namespace hairtrigger {
+namespace {
+
+/// Blocks are dealt to the events in turn: a lone event gets the whole GPU.
+template <class S>
+__global__ void __launch_bounds__(S::kThreads)
+    runStage(const Context* __restrict__ context, const BatchHeader* __restrict__ batch) {
+  extern __shared__ __align__(128) std::byte shared[];
+  const uint32_t events = batch->events;
+  const uint32_t event = blockIdx.x % events;
+  const uint32_t index = blockIdx.x / events;
+  if (S::kOneTeam && index > 0) return;
+  BlockTeam<S::kThreads> team(index, S::kOneTeam ? 1 : (gridDim.x - event + events - 1) / events);
+  S::run(team, *reinterpret_cast<typename S::Shared*>(shared), *context,
+         reinterpret_cast<const Work*>(batch + 1)[event]);
+}
+
+template <class S>
+void launch(const LaunchPlan& plan, cudaStream_t stream) {
+  constexpr size_t kShared = sizeof(typename S::Shared);
+  check(cudaFuncSetAttribute(runStage<S>, cudaFuncAttributeMaxDynamicSharedMemorySize, kShared), "sizing a kernel");
+  int resident = 0;
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, runStage<S>, S::kThreads, kShared), "sizing a kernel");
+  const uint32_t filling = plan.multiprocessors * std::min(static_cast<uint32_t>(resident), S::kTeamsPerMultiprocessor);
+  const uint32_t blocks = S::kOneTeam ? plan.maxBatch : std::max(plan.maxBatch, filling);
+  runStage<S><<<blocks, S::kThreads, kShared, stream>>>(plan.context, plan.batch);
+  check(cudaGetLastError(), S::kName);
+}
+
+}  // namespace
+
+View<const char*> kernelNames() { return Stages::kNames; }
+
+cudaError_t checkKernels() {
+  cudaFuncAttributes attributes{};
+  return cudaFuncGetAttributes(&attributes, runStage<Prepare>);
+}
+
+void launchStage(size_t stage, const LaunchPlan& plan, cudaStream_t stream) {
+  Stages::forEach([&]<class S>(S /*stage*/, size_t index) {
+    if (index == stage) launch<S>(plan, stream);
+  });
+}
+
+}  // namespace hairtrigger

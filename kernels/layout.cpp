@@ -1,0 +1,187 @@
+#include "kernels/layout.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "kernels/pixel/cluster.hpp"
+#include "kernels/vertices/beam_tracks.hpp"
+
+namespace hairtrigger {
+namespace {
+
+constexpr uint32_t kOverflowFlags = bit(Flag::tooManyHits) | bit(Flag::searchLimit) | bit(Flag::tooManyTracks);
+
+template <template <template <class> class> class Columns>
+size_t rowBytes() {
+  Columns<In> columns{};
+  size_t bytes = 0;
+  forEachColumn([&](std::string_view, auto* column) { bytes += sizeof(*column); }, columns);
+  return bytes;
+}
+
+template <template <template <class> class> class Columns>
+void putColumns(Columns<View> from, Columns<In>& to, InputStore& store) {
+  forEachColumn(
+      [&]<class T>(std::string_view, View<T> values, const T*& column) {
+        column = values.empty() ? nullptr : static_cast<const T*>(store.put(std::as_bytes(values), true));
+      },
+      from, to);
+}
+
+template <template <template <class> class> class Columns>
+Columns<View> viewOf(Columns<Out> columns, size_t rows) {
+  Columns<View> views;
+  forEachColumn([&](std::string_view, auto& view, auto* column) { view = {column, rows}; }, views, columns);
+  return views;
+}
+
+}  // namespace
+
+Layout::Layout(const Context& context, const PixelDetector& detector, bool keepHits)
+    : context_(context), keepHits_(keepHits) {
+  for (uint32_t group = 0; group < detector.feds.size(); ++group) groupOfFed_[detector.feds[group]] = group;
+}
+
+Capacity Layout::capacityFor(const Input& input, float room) const {
+  constexpr double kDigisPerHit = 4;
+  const Limits& limits = context_.settings.limits;
+  const bool fromHits = input.kind == Input::Kind::hits;
+  const double hits = input.count / (fromHits ? 1 : kDigisPerHit);
+  // Chance triplets grow with the cube of the hits; at 15,000 hits there are about as many as hits.
+  const double triplets = 4096 + hits * (2 + 2 * square(hits / 15000));
+  const auto share = [&](double usual, uint32_t most) {
+    return static_cast<uint32_t>(std::min<double>(room * usual, most));
+  };
+  return {.hits = share(1024 + 2 * hits, limits.hits),
+          .triplets = share(triplets, limits.triplets),
+          .candidates = share(triplets / 3, limits.candidates),
+          .tracks = share(256 + hits / 6, limits.tracks)};
+}
+
+Work Layout::plan(const EventView& event, float room) const {
+  const Limits& limits = context_.settings.limits;
+  Work work{};
+  Input& input = work.input;
+  size_t count = event.raw.words.size();
+  if (event.raw.fed.empty()) {
+    input.kind = event.digis.module.empty() ? Input::Kind::hits : Input::Kind::digis;
+    count = std::max(event.digis.module.size(), input.kind == Input::Kind::hits ? event.hits.module.size() : 0);
+  }
+  const bool fromHits = input.kind == Input::Kind::hits;
+  if (count > (fromHits ? limits.hits : limits.digis)) {
+    input = {.kind = Input::Kind::hits, .flags = bit(fromHits ? Flag::tooManyHits : Flag::tooManyDigis)};
+  } else {
+    input.count = static_cast<uint32_t>(count);
+  }
+  work.capacity = capacityFor(input, room);
+  return work;
+}
+
+Work Layout::planOfRawWords(uint32_t words) const {
+  Work work{};
+  work.input.count = words;
+  work.capacity = capacityFor(work.input, 1);
+  return work;
+}
+
+Work Layout::largestPlan() const {
+  const Limits& limits = context_.settings.limits;
+  Work work{};
+  const size_t hitsAsDigis = limits.hits * rowBytes<HitColumns>() / rowBytes<DigiColumns>() + 1;
+  work.input = {.kind = Input::Kind::digis,
+                .count = static_cast<uint32_t>(std::max<size_t>(limits.digis, hitsAsDigis))};
+  work.capacity = capacityFor(work.input, kAllRoom);
+  return work;
+}
+
+size_t Layout::inputBytes(const Work& plan) const {
+  constexpr size_t kPadding = 16 * Arena::kAlignment;
+  const std::array itemBytes{sizeof(uint32_t), rowBytes<DigiColumns>(), rowBytes<HitColumns>()};
+  return plan.input.count * itemBytes.at(static_cast<size_t>(plan.input.kind)) + context_.groupCount * sizeof(Slice) +
+         kPadding;
+}
+
+std::vector<Slice> Layout::findFragments(const RawFragments& raw, uint32_t& flags) const {
+  std::vector<Slice> fragments(context_.groupCount, {kNone, 0});
+  uint32_t first = 0;
+  for (size_t i = 0; i < raw.fed.size(); first += raw.size[i++]) {
+    const auto group = groupOfFed_.find(raw.fed[i]);
+    if (group == groupOfFed_.end()) {
+      flags |= bit(Flag::unknownFed);
+      continue;
+    }
+    Slice& fragment = fragments[group->second];
+    const bool repeated = fragment.first != kNone;
+    if (repeated) flags |= bit(Flag::repeatedFed);
+    fragment = {first, repeated ? 0 : raw.size[i]};
+  }
+  return fragments;
+}
+
+void Layout::stage(const EventView& event, Work& plan, InputStore& store) const {
+  Input& input = plan.input;
+  if (input.kind == Input::Kind::raw) {
+    const std::vector<Slice> fragments = findFragments(event.raw, input.flags);
+    input.fragments = static_cast<const Slice*>(store.put(std::as_bytes(std::span(fragments)), false));
+    input.words = static_cast<const uint32_t*>(store.put(std::as_bytes(event.raw.words), true));
+  } else if (input.kind == Input::Kind::digis) {
+    putColumns(event.digis, input.digis, store);
+  } else if (input.count > 0) {
+    putColumns(event.hits, input.hits, store);
+  }
+}
+
+void Layout::placeArrays(Work& plan, Arena& arena) const {
+  const Capacity& capacity = plan.capacity;
+  const size_t zeroedFrom = arena.used();
+  arena.take(plan.zeroed, 0);
+  arena.take(plan.counters, 1);
+  arena.take(plan.groupEnd, context_.groupCount + 1);
+  arena.take(plan.moduleInputs, context_.moduleCount);
+  arena.take(plan.moduleStart, context_.moduleCount + 1);
+  arena.take(plan.grid.cellStart, size_t{context_.layerCount} * (kLayerCells + 1));
+  plan.zeroedBlocks = static_cast<uint32_t>((arena.used() - zeroedFrom) / sizeof(Work::Block));
+
+  const size_t pixels = plan.input.kind == Input::Kind::hits ? 0 : plan.input.count;
+  arena.take(plan.digis, plan.input.kind == Input::Kind::digis ? pixels : 0);
+  arena.take(plan.clustering, pixels * PixelGroup::kWordsPerPixel);
+  const auto takeEach = [&](size_t count, auto*&... arrays) { (arena.take(arrays, count), ...); };
+  takeEach(capacity.hits + kMaxLanes, plan.grid.phi, plan.grid.r, plan.grid.z, plan.grid.size);
+  takeEach(capacity.hits, plan.grid.hit, plan.hits, plan.byModule, plan.firstAtMiddle, plan.firstAtOuter, plan.bids,
+           plan.taken);
+  takeEach(capacity.triplets, plan.triplets, plan.onChain);
+  arena.take(plan.chains, (context_.maxHits - 2) * plan.poolSize());
+  arena.take(plan.candidates, capacity.candidates);
+  arena.take(plan.contenders, size_t{2} * capacity.candidates);
+  takeEach(capacity.tracks + 1, plan.accepted, plan.tracks, plan.trackHitStart, plan.trackVertex);
+  arena.take(plan.scratch, VertexArrays::bytesFor(capacity.tracks));
+}
+
+void Layout::placeOutput(Work& plan, Arena& arena) const {
+  const auto takeColumns = [&](auto& columns, size_t rows) {
+    forEachColumn([&](std::string_view, auto*& column) { arena.take(column, rows); }, columns);
+  };
+  Output& output = plan.output;
+  arena.take(output.summary, 1);
+  if (keepHits_) takeColumns(output.hits, plan.capacity.hits);
+  takeColumns(output.tracks, plan.capacity.tracks);
+  arena.take(output.tracks.hits, size_t{plan.capacity.tracks} * context_.maxHits);
+  takeColumns(output.vertices, plan.capacity.tracks);
+}
+
+ResultView Layout::resultOf(const Work& work) {
+  const Output& output = work.output;
+  const EventSummary summary = *output.summary;
+  ResultView result{summary, viewOf(output.hits, output.hits.module != nullptr ? summary.hits : 0),
+                    viewOf(output.tracks, summary.tracks), viewOf(output.vertices, summary.vertices)};
+  const View<uint8_t> counts = result.tracks.hitCount;
+  result.tracks.hits = {output.tracks.hits, std::accumulate(counts.begin(), counts.end(), size_t{0})};
+  return result;
+}
+
+bool Layout::ranOutOfRoom(const Work& work) const {
+  return (work.output.summary->flags & ~work.input.flags & kOverflowFlags) != 0 &&
+         work.capacity != capacityFor(work.input, kAllRoom);
+}
+
+}  // namespace hairtrigger

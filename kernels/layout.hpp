@@ -1,0 +1,58 @@
+// Gives an event its share of a batch's memory, and reads its result back.
+#pragma once
+
+#include <unordered_map>
+
+#include "kernels/core/arena.hpp"
+#include "kernels/work.hpp"
+
+namespace hairtrigger {
+
+/// Where an event's input goes.
+class InputStore {
+ public:
+  virtual ~InputStore() = default;
+
+  /// Returns where the stages will find the bytes. `lasting` ones stay valid until the batch is collected.
+  virtual const void* put(std::span<const std::byte> bytes, bool lasting) = 0;
+};
+
+/// Scales capacities up to the limits in the settings.
+inline constexpr float kAllRoom = 1e9F;
+
+class Layout {
+ public:
+  /// Reads no memory that the context points to.
+  Layout(const Context& context, const PixelDetector& detector, bool keepHits);
+
+  /// Capacities that ordinary events of this size stay well within, times `room`.
+  [[nodiscard]] Work plan(const EventView& event, float room) const;
+
+  [[nodiscard]] Work planOfRawWords(uint32_t words) const;
+
+  /// The plan of an event at every limit.
+  [[nodiscard]] Work largestPlan() const;
+
+  /// An upper bound on what `stage` puts.
+  [[nodiscard]] size_t inputBytes(const Work& plan) const;
+
+  void stage(const EventView& event, Work& plan, InputStore& store) const;
+  void placeArrays(Work& plan, Arena& arena) const;
+  void placeOutput(Work& plan, Arena& arena) const;
+
+  /// The output must be readable here at the addresses that the stages wrote to.
+  [[nodiscard]] static ResultView resultOf(const Work& work);
+
+  /// Whether more room could give another result.
+  [[nodiscard]] bool ranOutOfRoom(const Work& work) const;
+
+ private:
+  [[nodiscard]] Capacity capacityFor(const Input& input, float room) const;
+  [[nodiscard]] std::vector<Slice> findFragments(const RawFragments& raw, uint32_t& flags) const;
+
+  Context context_;
+  std::unordered_map<uint32_t, uint32_t> groupOfFed_;
+  bool keepHits_;
+};
+
+}  // namespace hairtrigger

@@ -1,0 +1,60 @@
+// From a cluster's pixels to a position and its error.
+#pragma once
+
+#include "kernels/work.hpp"
+
+namespace hairtrigger {
+
+/// A cluster seen along one axis: its first and last row (or column) and the charge in them.
+struct Extent {
+  uint32_t first = kNone, last = 0;
+  uint32_t firstCharge = 0, lastCharge = 0;
+
+  HOST_DEVICE void add(uint32_t pixel, uint32_t charge) {
+    // Masks, because a branch here would be mispredicted half of the time.
+    const auto onlyIf = [](bool condition, uint32_t value) { return value & (0U - static_cast<uint32_t>(condition)); };
+    firstCharge = onlyIf(pixel >= first, firstCharge) + onlyIf(pixel <= first, charge);
+    lastCharge = onlyIf(pixel <= last, lastCharge) + onlyIf(pixel >= last, charge);
+    first = lesser(pixel, first);
+    last = greater(pixel, last);
+  }
+};
+
+struct Coordinate {
+  float position, variance;
+  int16_t size;
+};
+
+/// The middle of the cluster's inner edges, moved by how the two outermost pixels share their charge.
+HOST_DEVICE Coordinate locate(const Extent& extent, const ModuleAxis& axis, const Module& module,
+                              const int16_t* allEdges) {
+  constexpr int32_t kMaxSize = 1023;
+  const int16_t* edges = allEdges + axis.firstEdge;
+  const int32_t outerLow = edges[extent.first];
+  const int32_t innerLow = edges[extent.first + 1];
+  const int32_t innerHigh = edges[extent.last];
+  const int32_t outerHigh = edges[extent.last + 1];
+  const uint32_t span = extent.last - extent.first;
+
+  const float middle = axis.lorentzShift + 0.5F * axis.pitch * static_cast<float>(innerLow + innerHigh);
+  const float outerWidth = 0.5F * axis.pitch * static_cast<float>(innerLow - outerLow + outerHigh - innerHigh);
+  const float pathWidth = abs(module.thickness * (axis.origin - middle) / module.originZ - axis.lorentzWidth);
+  const float width = select((span == 1) & (pathWidth <= axis.pitch), pathWidth, outerWidth);
+  const auto low = static_cast<float>(extent.firstCharge);
+  const auto high = static_cast<float>(extent.lastCharge);
+  const float imbalance = (high - low) / (high + low);
+
+  const bool atEdge = (extent.first == 0) | (extent.last + 1 == axis.pixels);
+  const uint32_t shape = static_cast<uint32_t>(span == 0) * lesser(static_cast<uint32_t>(outerHigh - outerLow), 2U);
+  const int32_t size = lesser(8 * (outerHigh - outerLow) - static_cast<int32_t>(8 * abs(imbalance)), kMaxSize);
+  return {middle + 0.5F * width * imbalance, square(select(atEdge, axis.edgeSigma, axis.sigma[shape])),
+          static_cast<int16_t>(atEdge ? -size : size)};
+}
+
+HOST_DEVICE Point globalPosition(const Module& module, float xLocal, float yLocal) {
+  return module.centre + xLocal * module.ex + yLocal * module.ey;
+}
+
+HOST_DEVICE float radiusOf(const Point& point) { return sqrt(fma(point.x, point.x, point.y * point.y)); }
+
+}  // namespace hairtrigger

@@ -1,0 +1,91 @@
+// The last stage: writes the result's columns, which for a GPU lie in the host's memory.
+#pragma once
+
+#include "kernels/pixel/hits.hpp"
+#include "kernels/tracks/budget.hpp"
+
+namespace hairtrigger {
+
+struct Publish : Stage {
+  static constexpr const char* kName = "publish";
+  static constexpr uint32_t kThreads = 128;
+
+  template <class Team>
+  HOST_DEVICE static void run(Team& team, Shared& /*shared*/, const Context& context, const Work& work) {
+    const uint32_t tracks = work.counters->summary.tracks;
+    team.forTasks(
+        1, [&](uint32_t /*task*/) { team.once([&] { *work.output.summary = summaryOf<Team>(context, work); }); });
+    team.forShare(tracks, [&](uint32_t track) { writeTrack(work, track); });
+    team.forShare(tracks * context.maxHits, [&](uint32_t item) {
+      const uint32_t track = item / context.maxHits;
+      const uint32_t place = item % context.maxHits;
+      const Candidate& candidate = work.candidates[work.tracks[track]];
+      if (place >= candidate.hitCount) return;
+      work.output.tracks.hits[work.trackHitStart[track] + place] = hitNumber(work, candidate.hits[place]);
+    });
+    if (work.output.hits.module == nullptr) return;
+    team.forShare(usableHits(work), [&](uint32_t entry) { writeHit(work, work.byModule[entry].hit); });
+  }
+
+ private:
+  template <class Team>
+  HOST_DEVICE static EventSummary summaryOf(const Context& context, const Work& work) {
+    const Counters& counters = *work.counters;
+    EventSummary summary = counters.summary;
+    const auto flagIf = [&](bool raised, Flag flag) { summary.flags |= raised ? bit(flag) : 0; };
+    summary.flags |= work.input.flags;
+    flagIf(summary.errorWords > 0, Flag::fedError);
+    flagIf(summary.droppedWords > 0, Flag::droppedWords);
+    flagIf(summary.duplicatePixels > 0, Flag::duplicatePixels);
+    flagIf(!work.hitsFit(), Flag::tooManyHits);
+    flagIf(chainsAbandoned<Team>(context, work) || counters.candidates > work.capacity.candidates, Flag::searchLimit);
+    flagIf(counters.accepted > work.capacity.tracks, Flag::tooManyTracks);
+    summary.hits = usableHits(work);
+    return summary;
+  }
+
+  HOST_DEVICE static void writeTrack(const Work& work, uint32_t i) {
+    constexpr float kMinInvPt = 1e-5F;  // a straight track is given 100 TeV
+    const TrackColumns<Out>& out = work.output.tracks;
+    const Candidate candidate = work.candidates[work.tracks[i]];
+    const Helix<float>& helix = candidate.helix;
+    out.charge[i] = helix.invPt < 0 ? -1 : 1;
+    out.pt[i] = 1 / greater(abs(helix.invPt), kMinInvPt);
+    out.eta[i] = pseudorapidity(helix.cotTheta);
+    out.phi[i] = azimuth(helix.cosPhi, helix.sinPhi);
+    out.tip[i] = helix.tip;
+    out.zip[i] = helix.zip;
+    out.chi2Ndof[i] = helix.chi2Ndof;
+    out.sigmaPhi[i] = sqrt(helix.varPhi);
+    out.sigmaTip[i] = sqrt(helix.varTip);
+    out.sigmaInvPt[i] = sqrt(helix.varInvPt);
+    out.sigmaCotTheta[i] = sqrt(helix.varCotTheta);
+    out.sigmaZip[i] = sqrt(helix.varZip);
+    out.covPhiTip[i] = helix.covPhiTip;
+    out.covPhiInvPt[i] = helix.covPhiInvPt;
+    out.covTipInvPt[i] = helix.covTipInvPt;
+    out.covCotThetaZip[i] = helix.covCotThetaZip;
+    out.quality[i] = static_cast<uint8_t>(candidate.quality);
+    out.vertex[i] = work.trackVertex[i];
+    out.hitCount[i] = candidate.hitCount;
+  }
+
+  HOST_DEVICE static void writeHit(const Work& work, uint32_t index) {
+    const HitColumns<Out>& out = work.output.hits;
+    const Hit hit = work.hits[index];
+    const uint32_t i = hitNumber(work, index);
+    out.module[i] = hit.module;
+    out.xLocal[i] = hit.xLocal;
+    out.yLocal[i] = hit.yLocal;
+    out.varXLocal[i] = hit.varXLocal;
+    out.varYLocal[i] = hit.varYLocal;
+    out.x[i] = hit.position.x;
+    out.y[i] = hit.position.y;
+    out.z[i] = hit.position.z;
+    out.charge[i] = hit.charge;
+    out.sizeX[i] = hit.sizeX;
+    out.sizeY[i] = hit.sizeY;
+  }
+};
+
+}  // namespace hairtrigger

@@ -1,0 +1,30 @@
+// The chain. Each stage ends on all of a batch's events before the next begins.
+#pragma once
+
+#include "kernels/pixel/cluster.hpp"
+#include "kernels/publish.hpp"
+#include "kernels/tracks/fit.hpp"
+#include "kernels/tracks/search.hpp"
+#include "kernels/tracks/select.hpp"
+#include "kernels/vertices/find.hpp"
+
+namespace hairtrigger {
+
+template <class... Stages>
+struct StageList {
+  static constexpr size_t kCount = sizeof...(Stages);
+  static constexpr std::array<const char*, kCount> kNames{Stages::kName...};
+  static constexpr size_t kSharedBytes = std::max({sizeof(typename Stages::Shared)...});
+
+  /// Calls visit(Stage{}, its index) for each in order.
+  template <class Visit>
+  static void forEach(Visit visit) {
+    size_t index = 0;
+    (visit(Stages{}, index++), ...);
+  }
+};
+
+using Stages = StageList<Prepare, Cluster, CountHits, PlaceHits, Search, Confirm, Fishbone, Chain, FitChains, Select,
+                         FindVertices, Publish>;
+
+}  // namespace hairtrigger

@@ -1,0 +1,112 @@
+// Fits the chains, a pack of equal length at a time, and keeps those that pass the track cuts as candidates.
+#pragma once
+
+#include "kernels/tracks/chains.hpp"
+#include "kernels/tracks/helix_fit.hpp"
+
+namespace hairtrigger {
+
+struct FitChains : Stage {
+  static constexpr const char* kName = "fit";
+  static constexpr uint32_t kThreads = 64;
+
+  template <class Team>
+  HOST_DEVICE static void run(Team& team, Shared& /*shared*/, const Context& context, const Work& work) {
+    using Real = typename Team::Real;
+    if (chainsAbandoned<Team>(context, work)) return;
+    const auto& counts = work.counters->chains;
+    uint32_t packs = 0;
+    for (uint32_t length = 3; length <= context.maxHits; ++length) packs += packsFor<Real>(counts[length]);
+    team.forShare(packs, [&](uint32_t pack) {
+      uint32_t length = 3;
+      for (; pack >= packsFor<Real>(counts[length]); ++length) pack -= packsFor<Real>(counts[length]);
+      const uint32_t first = pack * kLanes<Real>;
+      fitPack<Team>(context, work, work.chainPool(length) + size_t{first} * length, length,
+                    lesser(counts[length] - first, kLanes<Real>));
+    });
+  }
+
+ private:
+  /// The hit at `place` on each chain.
+  template <class Real>
+  struct HitPack {
+    std::array<const Hit*, kLanes<Real>> hits;
+
+    HOST_DEVICE HitPack(const Work& work, const uint32_t* chains, uint32_t length, uint32_t filled, uint32_t place) {
+      for (uint32_t lane = 0; lane < kLanes<Real>; ++lane) {
+        hits[lane] = work.hits + chains[lesser(lane, filled - 1) * length + place];
+      }
+    }
+
+    [[nodiscard]] HOST_DEVICE Vector3<Real> position() const {
+      return gatherPoint<Real>([&](uint32_t lane) { return hits[lane]->position; });
+    }
+
+    [[nodiscard]] HOST_DEVICE Measurement<Real> measurement(const Context& context) const {
+      const auto module = [&](uint32_t lane) -> const Module& { return context.modules[hits[lane]->module]; };
+      const PerLayer& material = context.settings.tracks.material.perLayer;
+      return {position(),
+              gatherPoint<Real>([&](uint32_t lane) { return module(lane).ex; }),
+              gatherPoint<Real>([&](uint32_t lane) { return module(lane).ey; }),
+              gather<Real>([&](uint32_t lane) { return hits[lane]->varXLocal; }),
+              gather<Real>([&](uint32_t lane) { return hits[lane]->varYLocal; }),
+              gather<Real>([&](uint32_t lane) { return material.orLast(module(lane).layer); })};
+    }
+  };
+
+  template <class Team>
+  HOST_DEVICE static void fitPack(const Context& context, const Work& work, const uint32_t* chains, uint32_t length,
+                                  uint32_t filled) {
+    using Real = typename Team::Real;
+    const TrackSettings& settings = context.settings.tracks;
+    const uint32_t count = settings.fitHits == FitHits::all ? length : lesser(length, 4U);
+    const auto packAt = [&](uint32_t i) {
+      const bool spread = settings.fitHits == FitHits::spreadFour && length > 4;
+      const uint32_t place = !spread ? i : i == 3 ? length - 1 : (i * length + 2) / 4;
+      return HitPack<Real>(work, chains, length, filled, place);
+    };
+    const auto hitAt = [&](uint32_t i) { return packAt(i).measurement(context); };
+    const FitModel model{context.gevPerCm, settings.material.perCm, settings.material.beamPipe,
+                         settings.material.beamPipeRadius};
+    const Prefit<Real> prefit(packAt(0).position(), packAt(count / 2).position(), packAt(count - 1).position(),
+                              context.gevPerCm);
+    const Helix<Real> helix = settings.fit == Fit::riemann ? fitRiemann(prefit, count, hitAt, model)
+                                                           : fitBrokenLine(prefit, count, hitAt, model);
+
+    forEachLane<Real>(
+        passesCuts(helix, length == 3 ? settings.threeHits : settings.moreHits, settings), filled, [&](uint32_t lane) {
+          const uint32_t* hits = chains + size_t{lane} * length;
+          if (settings.fishbone.late && hasShadowedDoublet(context, work, hits, length)) return;
+          const uint32_t index = Team::append(work.counters->candidates);
+          if (index >= work.capacity.candidates) return;
+          work.candidates[index] = {laneOf(helix, lane), hits, 0, static_cast<uint8_t>(length), false, Quality::loose};
+        });
+  }
+
+  /// NaN fails. A covariance is finite if its variances are.
+  template <class Real>
+  HOST_DEVICE static auto passesCuts(const Helix<Real>& helix, const TrackCuts& cuts, const TrackSettings& settings) {
+    constexpr float kMaxPt = 10;  // GeV, in the polynomial
+    const Real pt = 1.F / greater(abs(helix.invPt), Real(1 / kMaxPt));
+    Real chi2Scale(0.F);
+    for (uint32_t i = settings.chi2Scale.count; i-- > 0;) {
+      chi2Scale = fma(chi2Scale, pt, Real(settings.chi2Scale.items[i]));
+    }
+    const Real least =
+        lesser(lesser(lesser(helix.varPhi, helix.varTip), lesser(helix.varCotTheta, helix.varZip)), helix.varInvPt);
+    const Real sum = helix.varPhi + helix.varTip + helix.varInvPt + helix.varCotTheta + helix.varZip;
+    return (abs(helix.invPt) * cuts.minPt < 1.F) & (abs(helix.tip) < cuts.maxTip) & (abs(helix.zip) < settings.maxZip) &
+           (helix.chi2Ndof < cuts.maxChi2Ndof * chi2Scale) & (least > 0.F) & (sum < 1e30F);
+  }
+
+  HOST_DEVICE static bool hasShadowedDoublet(const Context& context, const Work& work, const uint32_t* hits,
+                                             uint32_t length) {
+    const auto onChain = [&](uint32_t triplet) { return work.onChain[triplet] != 0; };
+    for (uint32_t i = 1; i < length; ++i) {
+      if (isShadowed(context, work, hits[i - 1], hits[i], onChain, [] { return true; })) return true;
+    }
+    return false;
+  }
+};
+
+}  // namespace hairtrigger
