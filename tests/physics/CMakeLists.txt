@@ -1,1 +1,2 @@
 add_test(NAME Validate.ScoresSmallEvents COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/validate_test.py)
+add_test(NAME Physics.ScoresAreWithinBounds COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scores_test.sh $<TARGET_FILE:hairtrigger>)

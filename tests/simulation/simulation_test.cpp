@@ -1,10 +1,12 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <set>
 
 #include "config/ideal_detector.hpp"
+#include "kernels/engine.hpp"
 #include "simulation/fed_encoder.hpp"
 #include "simulation/sensor.hpp"
 #include "simulation/simulator.hpp"
@@ -86,6 +88,30 @@ TEST_F(Simulation, ChargeDriftsByMinusTheLorentzShift) {
   EXPECT_GT(weight, 950);
   EXPECT_NEAR(x / weight, -module.x.lorentzShift, 3e-4);
   EXPECT_NEAR(y / weight, -module.y.lorentzShift, 4e-4);
+}
+
+TEST_F(Simulation, HitsAreReconstructedWhereParticlesCrossed) {
+  const Event event = simulator({}).event(0);
+  const auto engine = makeEngine(detector, settings, {.backend = Backend::cpu, .threads = 1, .keepHits = true});
+  const EventView view = event.rawView();
+  std::map<int, std::vector<float>> residuals;  // in x, by layer
+  engine->streams()[0]->launch({&view, 1});
+  engine->streams()[0]->collect([&](const ResultView& result) {
+    const HitColumns<View>& hits = result.hits;
+    for (const Crossing& crossing : event.truth.crossings) {
+      for (const uint16_t& module : std::ranges::equal_range(hits.module, crossing.module)) {
+        const size_t hit = &module - hits.module.data();
+        const float dx = hits.xLocal[hit] - crossing.x, dy = hits.yLocal[hit] - crossing.y;
+        if (std::hypot(dx, dy) < 0.02F) residuals[detector.modules[module].layer].push_back(dx);
+      }
+    }
+  });
+  ASSERT_EQ(residuals.size(), detector.layers.size());
+  for (auto& [layer, values] : residuals) {
+    std::ranges::sort(values);
+    EXPECT_NEAR(values[values.size() / 2], 0, 3e-4) << layer;
+    EXPECT_LT(values[values.size() * 3 / 4] - values[values.size() / 4], 25e-4) << layer;
+  }
 }
 
 TEST_F(Simulation, DeadModulesAreTheSameInEveryEvent) {

@@ -1,0 +1,37 @@
+#!/bin/bash
+# Runs `simulate` as a user would. Usage: command_test.sh PROGRAM
+set -euxo pipefail
+program=$1
+cd "$(mktemp -d)"
+trap 'rm -r "$PWD"' EXIT
+
+simulate() { "$program" simulate --events 5 --pileup 3 "$@"; }
+refuses() {
+  local status=0
+  "$program" simulate "$@" || status=$?
+  ((status == 2))
+}
+
+# The number of threads changes nothing.
+simulate one.rec --threads 1 --truth one
+simulate three.rec --threads 3 --truth three
+cmp one.rec three.rec
+diff -r one three
+
+# Digis and raw data hold the same pixels, and the decoder finds no fault in the raw data.
+simulate digis.rec --digis
+"$program" dump digis.rec | grep 'event 4: .* digis'
+"$program" process one.rec --csv from-raw
+"$program" process digis.rec --csv from-digis
+diff -r from-raw from-digis
+[[ $(grep -cw ok from-raw/events.csv) == 5 ]]
+
+# A recording and its truth are replaced only on request.
+refuses one.rec --seed 2 --truth one
+diff -r one three
+simulate one.rec --dead-fraction 1 --force
+"$program" dump one.rec | grep 'event 0: 108 fragments, 432 words'
+
+refuses new.rec --dead-fraction 1.5
+refuses new.rec --pileup 1e9
+[[ ! -e new.rec ]]
