@@ -30,7 +30,9 @@ CsvTable::CsvTable(std::istream& stream, std::string name, std::string_view key)
       separator_ = separator;
       split();
       header_.assign(fields_.begin(), fields_.end());
-      if (header_.size() > 1 && find(key)) return;
+      if (header_.size() < 2 || !find(key)) continue;
+      if (trimmed(line_).find('\r') != std::string_view::npos) fail("lines end in CR alone; save it with LF or CRLF");
+      return;
     }
   }
   throw std::runtime_error(fmt::format(
