@@ -1,7 +1,5 @@
 #include "daemon/threads.hpp"
 
-#include <sched.h>
-
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -40,11 +38,6 @@ bool sleepUntil(Clock::time_point time, const std::stop_token& stop) {
     std::condition_variable_any().wait_until(lock, stop, time, [] { return false; });
   }
   return !stop.stop_requested();
-}
-
-size_t usableCores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : std::thread::hardware_concurrency();
 }
 
 }  // namespace hairtrigger

@@ -1,6 +1,7 @@
 // Running tasks side by side, and sleeping in a way that can be interrupted.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <functional>
 #include <stop_token>
@@ -13,7 +14,8 @@ using Seconds = std::chrono::duration<double>;
 using Task = std::function<void()>;
 
 inline Clock::time_point after(Clock::time_point start, double seconds) {
-  return start + std::chrono::duration_cast<Clock::duration>(Seconds(seconds));
+  constexpr double kForever = 1e9;  // the clock overflows at 9e9
+  return start + std::chrono::duration_cast<Clock::duration>(Seconds(std::min(seconds, kForever)));
 }
 
 /// Gives each task a thread and waits for all. If one throws, `cancel` must make the others return; the first
@@ -25,8 +27,5 @@ void runTasks(std::size_t count, const std::function<void(std::size_t)>& work, c
 
 /// False if a stop was requested.
 bool sleepUntil(Clock::time_point time, const std::stop_token& stop);
-
-/// How many cores the process may use.
-std::size_t usableCores();
 
 }  // namespace hairtrigger

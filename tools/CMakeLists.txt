@@ -12,9 +12,3 @@ add_executable(hairtrigger
 target_link_libraries(hairtrigger PRIVATE hairtrigger_tools hairtrigger_simulation CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(hairtrigger PRIVATE HAIRTRIGGER_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(main.cpp bench_report.cpp PROPERTIES COMPILE_OPTIONS -O0)  # quicker to compile
-
-# The program links only once kernels/ defines makeEngine.
-get_target_property(kernels_type hairtrigger_kernels TYPE)
-if(kernels_type STREQUAL INTERFACE_LIBRARY)
-  set_target_properties(hairtrigger PROPERTIES EXCLUDE_FROM_ALL ON)
-endif()

@@ -65,7 +65,7 @@ class Bench final : public Command {
   void chooseLoad(Engine& engine) {
     if (throughDaemon_ && load_.links == 0) {
       load_.links =
-          engine.backend() == Backend::cuda ? std::clamp(usableCores() / kCoresPerLink, size_t{1}, kMaxLinks) : 1;
+          engine.backend() == Backend::cuda ? std::clamp(allowedCores() / kCoresPerLink, size_t{1}, kMaxLinks) : 1;
     }
     if (load_.inFlight > 0) return;
     for (const auto& stream : engine.streams()) load_.inFlight += stream->depth() * engine.maxBatch();

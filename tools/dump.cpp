@@ -81,7 +81,7 @@ class Dump final : public Command {
     auto ahead = nextResult(input);  // before any file is replaced
     CsvWriter writer(csv_);
     Progress progress("dump");
-    const size_t threads = usableCores();
+    const size_t threads = allowedCores();
     InOrder<CsvRows> inOrder(kResultsHeldPerThread * threads, [&](const CsvRows& rows) { writer.write(rows); });
     std::mutex reading;
     const auto work = [&](size_t /*thread*/) {

@@ -49,7 +49,7 @@ class Simulate final : public Command {
       if (truth) truth->write(written, event.truth);
       progress.updateOutOf(++written, events_);
     };
-    generate(simulator, config.engine.threads > 0 ? config.engine.threads : usableCores(), write);
+    generate(simulator, config.engine.threads > 0 ? config.engine.threads : allowedCores(), write);
     if (truth) truth->finish();
     logInfo("simulated " + progress.summary(written));
     return 0;
