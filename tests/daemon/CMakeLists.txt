@@ -1,0 +1,1 @@
+hairtrigger_test(daemon_test SOURCES pipeline_test.cpp LIBRARIES hairtrigger_daemon)

@@ -1,0 +1,1 @@
+hairtrigger_test(monitoring_test SOURCES monitoring_test.cpp LIBRARIES hairtrigger_monitoring)

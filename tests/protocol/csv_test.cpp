@@ -1,0 +1,117 @@
+#include <gmock/gmock.h>
+
+#include <numeric>
+
+#include "protocol/csv_output.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/random_columns.hpp"
+
+namespace hairtrigger {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+struct Csv : testing::Test {
+  Contents read(std::string_view text) { return Contents(save(folder / "in.csv", text)); }
+
+  std::string errorFor(std::string_view text) {
+    try {
+      read(text);
+    } catch (const std::runtime_error& error) {
+      return error.what();
+    }
+    return "no error";
+  }
+
+  void write(const std::string& name, const std::vector<uint32_t>& events) {
+    CsvWriter writer(folder / name);
+    for (const uint32_t event : events) {
+      writer.write(formatCsv({.id = {.event = event}}, RandomResult(event, event % 7, event % 4, event % 3).view()));
+    }
+    writer.finish();
+  }
+
+  TemporaryFolder folder;
+};
+
+TEST_F(Csv, WrittenHitsReadBackToTheBit) {
+  write("out", {6});
+  const Contents contents(folder / "out/hits.csv");
+  ASSERT_THAT(contents.numbers, ElementsAre(6));
+  RandomResult written(6, 6, 2, 0);
+  auto hits = contents.event(0).hits;
+  forEachColumn([](const char* name, auto got, auto sent) { EXPECT_TRUE(std::ranges::equal(got, sent)) << name; }, hits,
+                written.hits);
+}
+
+TEST_F(Csv, TheOrderOfArrivalChangesNoByte) {
+  std::vector<uint32_t> events(40);
+  std::iota(events.begin(), events.end(), 0);
+  write("sorted", events);
+  std::ranges::shuffle(events, std::mt19937(1));
+  write("shuffled", events);
+  for (const std::string_view name : kCsvFiles) {
+    const std::string text = contentOf(folder / "sorted/" + std::string(name));
+    EXPECT_EQ(contentOf(folder / "shuffled/" + std::string(name)), text);
+
+    std::istringstream lines(text);
+    std::set<ptrdiff_t> widths;
+    for (std::string line; std::getline(lines, line);) widths.insert(std::ranges::count(line, ','));
+    EXPECT_EQ(widths.size(), 1U) << "the rows of " << name << " do not match its header";
+  }
+}
+
+TEST_F(Csv, RowsSpellOutStatusQualityAndHits) {
+  RandomResult result(1, 0, 2, 0);
+  result.summary.flags = bit(Flag::fedError);
+  result.tracks.charge[0] = -1;
+  result.tracks.pt[0] = 0.1F;
+  result.tracks.quality = {2, 0};
+  result.tracks.hitCount = {3, 1};
+  result.tracks.hits = {5, 6, 7, 8};
+  const auto text = formatCsv({.id = {.event = 9}}, result.view()).text;
+  EXPECT_THAT(text[0], testing::StartsWith("9,fed_error,"));
+  EXPECT_THAT(text[2], testing::MatchesRegex("9,0,-1,0\\.1,.*,high_purity,.*,5 6 7\n9,1,.*,loose,.*,8\n"));
+}
+
+TEST_F(Csv, IsReadAsPeopleSaveIt) {
+  const Contents clean = read("event,module,row,column,adc\n4,1,2,3,9\n4,5,6,7,8\n");
+  ASSERT_EQ(clean.event(0).digis.adc.size(), 2U);
+  for (const char* variant : {
+           "\xEF\xBB\xBF"
+           "event,module,row,column,adc\r\n4,1,2,3,9\r\n4,5,6,7,8",
+           "Event;Module;Row;Column;ADC\n4;1;2;3;9\n;;;;\n4;5;6;7;8\n",
+           "adc\tnote\tcolumn\trow\tmodule\tevent\n9\t\t3\t2\t1\t4\n\n8\tx\t7\t6\t5\t4\n",
+           "Digis, by module\n\n\"event\", \"module\",row,column,adc,note\n\"4\", 1,2,3,9,\"a, b\"\n4,5,6,7,8.0,\n",
+       }) {
+    const Contents contents = read(variant);
+    ASSERT_EQ(contents.records.size(), 1U) << variant;
+    EXPECT_EQ(bytesOf(contents.records[0].message.buffer), bytesOf(clean.records[0].message.buffer)) << variant;
+  }
+}
+
+TEST_F(Csv, HitsNeedOnlyTheirLocalColumns) {
+  const Contents contents = read("module,x_local,y_local,var_x_local,var_y_local\n3,0.5,-1,1e-6,2E-06\n");
+  ASSERT_THAT(contents.numbers, ElementsAre(0));
+  const auto& hits = contents.event(0).hits;
+  EXPECT_EQ(hits.varYLocal[0], 2e-6F);
+  EXPECT_EQ(hits.sizeY[0], 0);
+  EXPECT_TRUE(hits.x.empty());
+}
+
+TEST_F(Csv, AFaultNamesItsLineAndCause) {
+  const std::string digis = "event,module,row,column,adc\n";
+  EXPECT_THAT(errorFor("a,b\n1,2\n"), HasSubstr("names the column 'module'"));
+  EXPECT_THAT(errorFor("module,row,adc\n"), HasSubstr("in.csv:1: the header lacks the column 'column'"));
+  EXPECT_THAT(errorFor("module,row,column,adc,note\r1,2,3,4,a\r"), HasSubstr("CR alone"));
+  EXPECT_THAT(errorFor("module,row,row,column,adc\n"), HasSubstr("'row' comes twice"));
+  EXPECT_THAT(errorFor("module,x_local,y_local,var_x_local,var_y_local,x\n"), HasSubstr("lacks the column 'y'"));
+  EXPECT_THAT(errorFor("module;x_local;y_local;var_x_local;var_y_local\n1;0,5;1;1;1\n"), HasSubstr("decimal point"));
+  EXPECT_THAT(errorFor(digis + "0,1,2,3\n"), HasSubstr(":2: 4 fields, where the header has 5"));
+  EXPECT_THAT(errorFor(digis + "0,70000,2,3,4\n"), HasSubstr(":2: module is '70000'"));
+  EXPECT_THAT(errorFor(digis + "0,1,2,3,4\n1,1,2,3,4\n0,1,2,3,4\n"), HasSubstr(":4: event 0 comes again"));
+}
+
+}  // namespace
+}  // namespace hairtrigger

@@ -1,0 +1,143 @@
+#include <gmock/gmock.h>
+
+#include <thread>
+
+#include "protocol/receiver.hpp"
+#include "protocol/sender.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/random_columns.hpp"
+
+namespace hairtrigger {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr size_t kDigis = 5000;
+
+Arrival next(Receiver& receiver) {
+  for (int wait = 0; wait < 300; ++wait) {
+    if (auto arrival = receiver.receive()) return *arrival;
+  }
+  throw std::runtime_error("nothing arrived");
+}
+
+uint64_t numberOf(const Arrival& arrival) { return std::get<Message>(arrival.content).envelope.id.event; }
+
+struct Link : testing::TestWithParam<std::tuple<Pattern, bool>> {
+  void sendAndClose(uint64_t count, const std::stop_token& stop) {
+    for (uint64_t number = 0; number < count; ++number) sender->send(kEventTopic, digiEvent(number, kDigis), stop);
+    sender->flush(stop);
+    sender.reset();
+  }
+
+  TemporaryFolder folder;
+  Pattern pattern = std::get<0>(GetParam());
+  std::optional<Sender> sender{std::in_place,
+                               std::get<1>(GetParam()) ? "tcp://127.0.0.1:*" : "ipc://" + folder / "link", pattern,
+                               size_t{1} << 20};
+  std::string endpoint = sender->endpoint();
+};
+
+TEST_P(Link, NothingIsSentToNobody) {
+  EXPECT_FALSE(sender->trySend(kEventTopic, digiEvent(0, 1)));
+  EXPECT_EQ(sender->queued(), 0U);
+}
+
+TEST_P(Link, ASlowReceiverGetsAllFromASenderThatStartsAndClosesAtOnce) {
+  constexpr uint64_t kCount = 150;
+  const std::jthread sending([&](const std::stop_token& stop) { sendAndClose(kCount, stop); });
+  Receiver receiver(endpoint, pattern);
+  for (uint64_t number = 0; number < kCount; ++number) {
+    std::this_thread::sleep_for(2ms);
+    const Arrival arrival = next(receiver);
+    ASSERT_EQ(numberOf(arrival), number);
+    ASSERT_EQ(std::get<Message>(arrival.content).sequence, number + 1);
+    ASSERT_EQ(arrival.topic, kEventTopic);
+  }
+}
+
+TEST_P(Link, APausedReceiverGetsTheTailThatItsQueueHadNoRoomFor) {
+  constexpr uint64_t kCount = 33;  // 32 fit in its queue, and the last in the kernel's buffer
+  const std::jthread sending([&](const std::stop_token& stop) { sendAndClose(kCount, stop); });
+  Receiver receiver(endpoint, pattern);
+  std::this_thread::sleep_for(300ms);
+  for (uint64_t number = 0; number < kCount; ++number) ASSERT_EQ(numberOf(next(receiver)), number);
+}
+
+TEST_P(Link, AStoppedReceiverTakesWhatIsOnItsWay) {
+  constexpr uint64_t kCount = 20;
+  Receiver receiver(endpoint, pattern);
+  sendAndClose(kCount, {});
+  std::stop_source stop;
+  stop.request_stop();
+  uint64_t count = 0;
+  receiver.run([&](const Arrival& arrival) { return numberOf(arrival) == count++; }, stop.get_token(), 10s);
+  EXPECT_EQ(count, kCount);
+}
+
+INSTANTIATE_TEST_SUITE_P(Every, Link,
+                         testing::Combine(testing::Values(Pattern::pubSub, Pattern::pushPull), testing::Bool()),
+                         [](const auto& test) {
+                           return std::string(std::get<0>(test.param) == Pattern::pubSub ? "PubOver" : "PushOver") +
+                                  (std::get<1>(test.param) ? "Tcp" : "Ipc");
+                         });
+
+TEST(Subscriber, CanHandOverToAnotherWithNothingLost) {
+  constexpr uint64_t kCount = 4000;
+  Sender sender("tcp://127.0.0.1:*", Pattern::pubSub, size_t{1} << 20);
+  const std::string endpoint = sender.endpoint();
+  const std::jthread sending([&](const std::stop_token& stop) {
+    const Buffer event = digiEvent(0, kDigis);
+    for (uint64_t number = 0; number < kCount; ++number) {
+      const Buffer copy = Buffer::copyOf(event.bytes);
+      setEventNumber(copy, number);
+      sender.send(kEventTopic, copy, stop);
+    }
+  });
+  uint64_t expected = 0;
+  int subscribers = 0;
+  for (; expected < kCount && !HasFailure(); ++subscribers) {
+    std::stop_source stop;
+    const auto take = [&](const Arrival& arrival) {
+      stop.request_stop();
+      EXPECT_EQ(numberOf(arrival), expected++);
+      return !HasFailure();
+    };
+    Receiver(endpoint, Pattern::pubSub).run(take, stop.get_token(), 60s);
+  }
+  EXPECT_GT(subscribers, 1);
+}
+
+TEST(Receiver, NamesBadMessagesAndCarriesOn) {
+  zmq::context_t context;
+  zmq::socket_t push(context, zmq::socket_type::push);
+  push.bind("tcp://127.0.0.1:*");
+  const std::string good = bytesOf(digiEvent(7, 10));
+  Receiver receiver(push.get(zmq::sockopt::last_endpoint), Pattern::pushPull, good.size());
+  const auto send = [&](const std::vector<std::string>& frames) {
+    for (const std::string& frame : frames) {
+      push.send(zmq::buffer(frame), &frame == &frames.back() ? zmq::send_flags::none : zmq::send_flags::sndmore);
+    }
+  };
+  send({good});
+  send({"event", good, good});
+  send({"event", good + "x"});
+  send({"event", ""});
+  for (size_t length = 0; length < 9; ++length) send({std::string(length, 't'), good});  // at every alignment
+
+  for (const auto reason :
+       {Rejection::badFraming, Rejection::badFraming, Rejection::tooLarge, Rejection::wrongIdentifier}) {
+    EXPECT_EQ(std::get<Rejection>(next(receiver).content), reason);
+  }
+  for (size_t length = 0; length < 9; ++length) EXPECT_EQ(numberOf(next(receiver)), 7U);
+}
+
+TEST(SequenceCheck, CountsGapsButNotLateJoinsRestartsOrUnreadableMessages) {
+  SequenceCheck check;
+  std::vector<uint64_t> missed;
+  for (const uint64_t sequence : {0, 50, 51, 54, 0, 56, 1, 2, 0, 5}) missed.push_back(check.missedBefore(sequence));
+  EXPECT_THAT(missed, testing::ElementsAre(0, 0, 0, 2, 0, 0, 0, 0, 0, 1));
+}
+
+}  // namespace
+}  // namespace hairtrigger

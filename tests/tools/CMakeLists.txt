@@ -1,0 +1,4 @@
+hairtrigger_test(tools_test SOURCES file_commands_test.cpp parts_test.cpp serve_test.cpp
+  LIBRARIES hairtrigger_tools hairtrigger_simulation)
+target_compile_definitions(tools_test PRIVATE HAIRTRIGGER_PROGRAM="$<TARGET_FILE:hairtrigger>")
+add_dependencies(tools_test hairtrigger)
