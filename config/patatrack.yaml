@@ -34,11 +34,14 @@ tracks:
     min_pt: 0.35
   fishbone: {early: true, late: false}
   fit_hits: first_four
-  material: {per_cm: 0.00375, per_layer: 0, beam_pipe: 0}
+  # 0.00375 X0/cm, times the 0.7 that Patatrack applies to the variance of the scattering angle.
+  material: {per_cm: 0.002625, per_layer: 0, beam_pipe: 0}
+  hit_errors: {barrel_x: 0, barrel_y: 0, disk_x: 0, disk_y: 0}
   three_hits: {min_pt: 0.5, max_tip: 0.3, max_chi2_ndof: 10, max_shared_hits: 0}
   more_hits: {min_pt: 0.3, max_tip: 0.5, max_chi2_ndof: 10, max_shared_hits: 1}
   chi2_scale: [0.68177776, 0.74609577, -0.08035491, 0.00315399]
   max_zip: 12
+  cost: {max_loose: 1000000, max_tight: 1000000}
   ranking: tip
 vertices:
   clustering: density

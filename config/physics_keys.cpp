@@ -23,6 +23,7 @@ Keys physicsKeys(Settings& settings) {
   auto& pixel = settings.pixel;
   auto& tracks = settings.tracks;
   auto& doublets = tracks.doublets;
+  auto& cost = tracks.cost;
   auto& vertices = settings.vertices;
   auto& limits = settings.limits;
   return {
@@ -59,6 +60,10 @@ Keys physicsKeys(Settings& settings) {
     number("tracks.material.per_layer", tracks.material.perLayer, "X0", {0, 1}, "Material at each hit, straight through the layer."),
     number("tracks.material.beam_pipe", tracks.material.beamPipe, "X0", {0, 1}, "Material in the beam pipe."),
     number("tracks.material.beam_pipe_radius", tracks.material.beamPipeRadius, "cm", {0, 100}, "Where that is."),
+    number("tracks.hit_errors.barrel_x", tracks.hitErrors.barrelX, "cm", {0, 1}, "The least error of a barrel hit in the fit, for a cluster of 1, 2, 3... rows."),
+    number("tracks.hit_errors.barrel_y", tracks.hitErrors.barrelY, "cm", {0, 1}, "Likewise along the columns."),
+    number("tracks.hit_errors.disk_x", tracks.hitErrors.diskX, "cm", {0, 1}, "Likewise along the rows of a disk."),
+    number("tracks.hit_errors.disk_y", tracks.hitErrors.diskY, "cm", {0, 1}, "Likewise along its columns."),
 
     number("tracks.three_hits.min_pt", tracks.threeHits.minPt, "GeV", {0, 1000}, "The lowest pT of a three-hit track."),
     number("tracks.three_hits.max_tip", tracks.threeHits.maxTip, "cm", {0, 10}, "Its largest transverse impact parameter."),
@@ -71,7 +76,20 @@ Keys physicsKeys(Settings& settings) {
     number("tracks.chi2_scale", tracks.chi2Scale, "", {-1e3, 1e3}, "Both max_chi2_ndof are multiplied by this polynomial in min(pT, 10 GeV), from the constant up."),
     number("tracks.max_zip", tracks.maxZip, "cm", {0.01, 100}, "The largest longitudinal impact parameter."),
 
-    //COST
+    number("tracks.cost.chi2", cost.chi2, "", {0, 100}, "A track's cost is a sum. This is the weight of ln(1 + chi2/4)."),
+    number("tracks.cost.tip", cost.tip, "", {0, 100}, "The weight of ln(1 + (tip/2 sigma)^2)."),
+    number("tracks.cost.cluster_length", cost.clusterLength, "", {0, 100}, "The weight of each hit's ln(1 + d^2), where d is its length less the expected one, in pixels."),
+    number("tracks.cost.cluster_width", cost.clusterWidth, "", {0, 100}, "Likewise for its width."),
+    number("tracks.cost.occupancy", cost.occupancy, "", {0, 100}, "The weight of ln(the event's hits/usual_hits)."),
+    number("tracks.cost.usual_hits", cost.usualHits, "", {1, 1e7}, "The hits of an event whose occupancy costs nothing."),
+    number("tracks.cost.extra_hit", cost.extraHit, "", {-100, 0}, "For each hit after the third."),
+    number("tracks.cost.shared_hit", cost.sharedHit, "", {0, 100}, "For each hit that is on a better track."),
+    number("tracks.cost.near_vertex", cost.nearVertex, "", {-100, 0}, "For three hits: the weight of ln(1 + long tracks per 2 mm at this zip)."),
+    number("tracks.cost.hole", cost.hole, "", {0, 100}, "For three hits: for each layer where the track crosses a working module without a hit."),
+    number("tracks.cost.hole_margin", cost.holeMargin, "cm", {0, 10}, "How far inside the module that crossing must be."),
+    number("tracks.cost.max_loose", cost.maxLoose, "", {-1e6, 1e6}, "The highest cost of a loose track."),
+    number("tracks.cost.max_tight", cost.maxTight, "", {-1e6, 1e6}, "The highest cost of a tight track."),
+    number("tracks.cost.max_high_purity", cost.maxHighPurity, "", {-1e6, 1e6}, "The highest cost of a high-purity track."),
     choice("tracks.ranking", tracks.ranking, {"cost", "tip"}, "Between tracks of equal length that want the same hits, the lower of this wins."),
     choice("tracks.min_quality", tracks.minQuality, {kQualityNames.begin(), kQualityNames.end()}, "The lowest quality that is published."),
 

@@ -34,15 +34,27 @@ void widen(Interval<float>& interval, float value, float margin) {
   interval = {std::min(interval.low, value - margin), std::max(interval.high, value + margin)};
 }
 
-/// Corners, middles of the sides and centre: together they come within 0.01 cm of the extremes in r.
-std::vector<Point> outline(const Module& module, const PixelDetector& detector) {
+Sensor sensorOf(const Module& module, const PixelDetector& detector, const MaterialSettings& material) {
   const auto half = [&](const ModuleAxis& axis) {
     return axis.pitch * static_cast<float>(detector.edges[axis.firstEdge + axis.pixels]);
   };
+  return {.centre = module.centre,
+          .halfX = half(module.x),
+          .ex = module.ex,
+          .halfY = half(module.y),
+          .ey = module.ey,
+          .material = material.perLayer.orLast(module.layer),
+          .ez = module.ez,
+          .layer = module.layer,
+          .barrel = detector.layers[module.layer].barrel};
+}
+
+/// Corners, middles of the sides and centre: together they come within 0.01 cm of the extremes in r.
+std::vector<Point> outline(const Sensor& sensor) {
   std::vector<Point> points;
   for (const float u : {-1.F, -0.5F, 0.F, 0.5F, 1.F}) {
     for (const float v : {-1.F, 0.F, 1.F}) {
-      points.push_back(module.centre + u * half(module.x) * module.ex + v * half(module.y) * module.ey);
+      points.push_back(sensor.centre + u * sensor.halfX * sensor.ex + v * sensor.halfY * sensor.ey);
     }
   }
   return points;
@@ -55,14 +67,16 @@ void addGeometry(Context& context, const PixelDetector& detector, const Upload& 
     context.layers[layer] = {{kNoCut, -kNoCut}, {kNoCut, -kNoCut}, detector.layers[layer].barrel};
   }
   std::vector<Module> modules = detector.modules;
+  std::vector<Sensor> sensors;
   Lists byPhi(size_t{context.layerCount} * kPhiBins);
   for (uint32_t index = 0; index < context.moduleCount; ++index) {
     Module& module = modules[index];
     module.centre = module.centre - detector.beamSpot;
+    sensors.push_back(sensorOf(module, detector, context.settings.tracks.material));
     LayerShape& layer = context.layers[module.layer];
     const float phi = azimuth(module.centre.x, module.centre.y);
     Interval<float> turn;
-    for (const Point& point : outline(module, detector)) {
+    for (const Point& point : outline(sensors.back())) {
       widen(layer.r, sqrt(square(point.x) + square(point.y)), kLayerMargin);
       widen(layer.z, point.z, kLayerMargin);
       widen(turn, angleBetween(azimuth(point.x, point.y), phi), kPhiMargin);
@@ -79,6 +93,7 @@ void addGeometry(Context& context, const PixelDetector& detector, const Upload& 
     layer.alongScale = kAlongBins / (along.high - along.low);
   }
   context.modules = uploaded(modules, upload);
+  context.sensors = uploaded(sensors, upload);
   context.edges = uploaded(detector.edges, upload);
   context.modulesByPhi = uploadedIndex(byPhi, upload);
 }
@@ -191,6 +206,9 @@ void addPairs(Context& context, const PixelDetector& detector) {
 }  // namespace
 
 Context makeContext(const PixelDetector& detector, const Settings& settings, const Upload& upload) {
+  if (settings.tracks.minQuality == Quality::loose && settings.tracks.cost.maxLoose < settings.tracks.cost.maxTight) {
+    throw std::invalid_argument("tracks.cost.max_loose is below tracks.cost.max_tight");
+  }
   Context context;
   context.settings = settings;
   context.gevPerCm = kGevPerCmTesla * settings.fieldTesla;

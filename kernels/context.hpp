@@ -47,6 +47,19 @@ struct PairCuts {
   float sizePerSlope = 0;  ///< of the inner hit: eighths of a pitch for each unit of |dz/dr|
 };
 
+/// What tracking needs of a module, in one cache line.
+struct alignas(64) Sensor {
+  Point centre;  ///< from the beam spot
+  float halfX = 0;
+  Point ex;
+  float halfY = 0;
+  Point ey;
+  float material = 0;  ///< of its layer, in radiation lengths
+  Point ez;
+  uint16_t layer = 0;
+  bool barrel = false;
+};
+
 /// What decoding needs of a module.
 struct alignas(16) Readout {
   uint32_t firstGain = 0;
@@ -68,6 +81,7 @@ struct Context {
 
   uint32_t moduleCount = 0, layerCount = 0;
   const Module* modules = nullptr;  ///< with centres from the beam spot
+  const Sensor* sensors = nullptr;
   const int16_t* edges = nullptr;
   std::array<LayerShape, kMaxLayers> layers;
   Index modulesByPhi;  ///< by layer * kPhiBins + phi bin

@@ -44,22 +44,29 @@ struct LayerPair {
 };
 using LayerPairs = FixedList<LayerPair, kMaxLayerPairs>;
 
-/// Patatrack's pairs for the Phase-1 detector: the first 13 join neighbouring layers, the others jump a layer.
+/// Patatrack's pairs for the Phase-1 detector, with wider windows in azimuth. The first 13 join neighbouring layers.
+// clang-format off
 inline constexpr LayerPairs kPhase1LayerPairs{
-    {0, 1, 0.05F, -20, 20, 20},       {0, 4, 0.07F, 0, 30, 9},           {0, 7, 0.07F, -30, 0, 9},
-    {1, 2, 0.05F, -22, 22, 20},       {1, 4, 0.06F, 10, 30, 7},          {1, 7, 0.06F, -30, -10, 7},
-    {4, 5, 0.05F, -70, 70, 5},        {7, 8, 0.05F, -70, 70, 5},         {2, 3, 0.06F, -22, 22, 20, false},
-    {2, 4, 0.06F, 15, 30, 6, false},  {2, 7, 0.06F, -30, -15, 6, false}, {5, 6, 0.05F, -70, 70, 5, false},
-    {8, 9, 0.05F, -70, 70, 5, false}, {0, 2, 0.05F, -20, 20, 20},        {1, 3, 0.05F, -22, 22, 20},
-    {0, 5, 0.05F, 0, 30, 9},          {0, 8, 0.05F, -30, 0, 9},          {4, 6, 0.05F, -70, 70, 9},
-    {7, 9, 0.05F, -70, 70, 9}};
+    {0, 1, 0.06F, -20, 20, 20},
+    {0, 4, 0.1F, 0, 30, 9},            {0, 7, 0.1F, -30, 0, 9},
+    {1, 2, 0.06F, -22, 22, 20},
+    {1, 4, 0.08F, 10, 30, 7},          {1, 7, 0.08F, -30, -10, 7},
+    {4, 5, 0.05F, -70, 70, 5},         {7, 8, 0.05F, -70, 70, 5},
+    {2, 3, 0.07F, -22, 22, 20, false},
+    {2, 4, 0.06F, 15, 30, 6, false},   {2, 7, 0.06F, -30, -15, 6, false},
+    {5, 6, 0.05F, -70, 70, 5, false},  {8, 9, 0.05F, -70, 70, 5, false},
+    {0, 2, 0.1F, -20, 20, 20},
+    {1, 3, 0.08F, -22, 22, 20},
+    {0, 5, 0.07F, 0, 30, 9},           {0, 8, 0.07F, -30, 0, 9},
+    {4, 6, 0.05F, -70, 70, 9},         {7, 9, 0.05F, -70, 70, 9}};
+// clang-format on
 
 struct DoubletSettings {
   uint32_t pairCount = kMaxLayerPairs;
   bool z0Cut = true;
   float maxZ0 = 12;
   bool ptCut = true;
-  float minPt = 0.5F;
+  float minPt = 0.47F;
   bool sizeCut = true;
   bool idealConditions = true;
   PerLayer maxSizeDifference{28.F, 20.F};
@@ -85,9 +92,18 @@ enum class FitHits : uint8_t { all, firstFour, spreadFour };
 /// In radiation lengths.
 struct MaterialSettings {
   float perCm = 0;
-  PerLayer perLayer{0.02F};
-  float beamPipe = 0.0025F;
+  PerLayer perLayer{0.019F};
+  float beamPipe = 0.0023F;
   float beamPipeRadius = 2.2F;
+};
+
+/// The least error of a hit in the fit, by the pixels that its cluster spans.
+struct HitErrorSettings {
+  using BySize = PerLayer;
+  BySize barrelX{0, 6e-4F, 18e-4F, 27e-4F, 80e-4F};
+  BySize barrelY{0, 22e-4F};
+  BySize diskX{0, 6e-4F, 15e-4F, 44e-4F, 80e-4F};
+  BySize diskY{0, 13e-4F, 25e-4F, 35e-4F, 80e-4F};
 };
 
 struct TrackCuts {
@@ -97,10 +113,22 @@ struct TrackCuts {
   uint32_t maxSharedHits = 1;
 };
 
+/// The weights of the terms in tracks/cost.hpp, and the cuts on their sum.
 struct CostSettings {
-  float sharedHit = 3;
-  float maxTight = 1e6;
-  float maxHighPurity = 0;
+  float chi2 = 1.8F;
+  float tip = 1.7F;
+  float clusterLength = 1.5F;
+  float clusterWidth = 0.7F;
+  float occupancy = 2.2F;
+  float usualHits = 15000;
+  float extraHit = -12;
+  float sharedHit = 4.5F;
+  float nearVertex = -0.9F;
+  float hole = 1.6F;
+  float holeMargin = 0.03F;
+  float maxLoose = 8;
+  float maxTight = 3.3F;
+  float maxHighPurity = 1;
 };
 
 enum class Ranking : uint8_t { cost, tip };
@@ -114,12 +142,13 @@ struct TrackSettings {
   Fit fit = Fit::brokenLine;
   FitHits fitHits = FitHits::all;
   MaterialSettings material;
-  TrackCuts threeHits{0.5F, 0.3F, 30, 0};
+  HitErrorSettings hitErrors;
+  TrackCuts threeHits{0.45F, 0.3F, 30, 1};
   TrackCuts moreHits;
   PerLayer chi2Scale{1.F};
   float maxZip = 12;
   CostSettings cost;
-  Ranking ranking = Ranking::tip;
+  Ranking ranking = Ranking::cost;
   Quality minQuality = Quality::tight;
 };
 

@@ -106,8 +106,9 @@ struct alignas(16) Candidate {
   Helix<float> helix;
   const uint32_t* hits;
   float cost;
+  uint32_t digest;  ///< of its hits
   uint8_t hitCount;
-  bool settled;  ///< accepted, or out of the contest for hits
+  bool accepted;
   Quality quality;
 };
 

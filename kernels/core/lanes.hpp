@@ -15,7 +15,7 @@
 namespace hairtrigger {
 
 template <class Real>
-inline constexpr uint32_t kLanes = sizeof(Real) / sizeof(float);
+inline constexpr uint32_t kLanes = sizeof(Real) / sizeof(float);  // NOLINT(bugprone-sizeof-expression)
 
 /// Arrays that are read in packs have this many spare elements at their end.
 inline constexpr uint32_t kMaxLanes = 8;

@@ -11,7 +11,7 @@ inline constexpr float kPi = std::numbers::pi_v<float>;
 inline constexpr float kLn2 = std::numbers::ln2_v<float>;
 
 template <class Real>
-HOST_DEVICE Real square(const Real& x) {
+HOST_DEVICE Real square(Real x) {
   return x * x;
 }
 
@@ -51,10 +51,10 @@ HOST_DEVICE Real angleBetween(const Real& a, const Real& b) {
   return fma(turns, Real(-2 * kPi), difference);
 }
 
-/// ln(x) to 0.03, for x > 0.
+/// Up to 0.06 below ln(x), for x > 0; exact at 1, and never falling.
 template <class Real>
-HOST_DEVICE Real roughLog(const Real& x) {
-  return fma(bitsAsNumber(x), Real(kLn2 / (1 << 23)), Real(-126.957F * kLn2));
+HOST_DEVICE Real roughLog(Real x) {
+  return fma(bitsAsNumber(x), Real(kLn2 / (1 << 23)), Real(-127 * kLn2));
 }
 
 /// ln(x) to float precision, for x > 0.

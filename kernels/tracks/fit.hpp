@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/tracks/chains.hpp"
+#include "kernels/tracks/cost.hpp"
 #include "kernels/tracks/helix_fit.hpp"
 
 namespace hairtrigger {
@@ -43,14 +44,21 @@ struct FitChains : Stage {
     }
 
     [[nodiscard]] HOST_DEVICE Measurement<Real> measurement(const Context& context) const {
-      const auto module = [&](uint32_t lane) -> const Module& { return context.modules[hits[lane]->module]; };
-      const PerLayer& material = context.settings.tracks.material.perLayer;
+      const auto sensor = [&](uint32_t lane) -> const Sensor& { return context.sensors[hits[lane]->module]; };
+      const HitErrorSettings& least = context.settings.tracks.hitErrors;
+      const auto errorFor = [](const PerLayer& bySize, int size) { return bySize.orLast(greater(size - 1, 0) / 8); };
+      const Real leastX = gather<Real>([&](uint32_t lane) {
+        return errorFor(sensor(lane).barrel ? least.barrelX : least.diskX, hits[lane]->sizeX);
+      });
+      const Real leastY = gather<Real>([&](uint32_t lane) {
+        return errorFor(sensor(lane).barrel ? least.barrelY : least.diskY, hits[lane]->sizeY);
+      });
       return {position(),
-              gatherPoint<Real>([&](uint32_t lane) { return module(lane).ex; }),
-              gatherPoint<Real>([&](uint32_t lane) { return module(lane).ey; }),
-              gather<Real>([&](uint32_t lane) { return hits[lane]->varXLocal; }),
-              gather<Real>([&](uint32_t lane) { return hits[lane]->varYLocal; }),
-              gather<Real>([&](uint32_t lane) { return material.orLast(module(lane).layer); })};
+              gatherPoint<Real>([&](uint32_t lane) { return sensor(lane).ex; }),
+              gatherPoint<Real>([&](uint32_t lane) { return sensor(lane).ey; }),
+              greater(gather<Real>([&](uint32_t lane) { return hits[lane]->varXLocal; }), square(leastX)),
+              greater(gather<Real>([&](uint32_t lane) { return hits[lane]->varYLocal; }), square(leastY)),
+              gather<Real>([&](uint32_t lane) { return sensor(lane).material; })};
     }
   };
 
@@ -73,14 +81,22 @@ struct FitChains : Stage {
     const Helix<Real> helix = settings.fit == Fit::riemann ? fitRiemann(prefit, count, hitAt, model)
                                                            : fitBrokenLine(prefit, count, hitAt, model);
 
-    forEachLane<Real>(
-        passesCuts(helix, length == 3 ? settings.threeHits : settings.moreHits, settings), filled, [&](uint32_t lane) {
-          const uint32_t* hits = chains + size_t{lane} * length;
-          if (settings.fishbone.late && hasShadowedDoublet(context, work, hits, length)) return;
-          const uint32_t index = Team::append(work.counters->candidates);
-          if (index >= work.capacity.candidates) return;
-          work.candidates[index] = {laneOf(helix, lane), hits, 0, static_cast<uint8_t>(length), false, Quality::loose};
-        });
+    const Real cost = fitCost(settings.cost, helix, length, count, work.counters->summary.hits);
+    // Past this, nothing that is learnt later can save a candidate.
+    const float maxCost = (settings.minQuality == Quality::loose ? settings.cost.maxLoose : settings.cost.maxTight) +
+                          (length == 3 ? TracksAlongBeam::greatestGain(settings.cost) : 0);
+    const auto passes = passesCuts(helix, length == 3 ? settings.threeHits : settings.moreHits, settings);
+    forEachLane<Real>(passes & (cost <= maxCost), filled, [&](uint32_t lane) {
+      const uint32_t* hits = chains + size_t{lane} * length;
+      const float total = laneOf(cost, lane) + shapeCost(context, work, hits, length);
+      if (total > maxCost || (settings.fishbone.late && hasShadowedDoublet(context, work, hits, length))) return;
+      const uint32_t index = Team::append(work.counters->candidates);
+      if (index >= work.capacity.candidates) return;
+      uint32_t digest = 0;
+      for (uint32_t i = 0; i < length; ++i) digest = 31 * digest + std::bit_cast<uint32_t>(work.hits[hits[i]].phi);
+      work.candidates[index] = {laneOf(helix, lane),          hits,  total,         digest,
+                                static_cast<uint8_t>(length), false, Quality::loose};
+    });
   }
 
   /// NaN fails. A covariance is finite if its variances are.

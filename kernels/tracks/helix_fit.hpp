@@ -47,7 +47,7 @@ class Prefit {
     secant = sqrt(fma(slope, slope, Real(1.F)));
     cosine = 1.F / secant;
     const Real invPt = greater(abs(circle.curvature) * (1 / gevPerCm), Real(1 / kMaxPt));
-    highland_ = 0.7F * square(0.0136F * invPt * cosine);
+    highland_ = square(0.0136F * invPt * cosine);
   }
 
   /// u, v and z from the first hit.
@@ -60,7 +60,7 @@ class Prefit {
     return {fma(u, circle.tangentX, -v * circle.tangentY), fma(u, circle.tangentY, v * circle.tangentX), Real(0.F)};
   }
 
-  /// The variance of the scattering angle after x radiation lengths: Highland's formula, times 0.7 for its core.
+  /// The variance of the scattering angle after x radiation lengths: Highland's formula.
   [[nodiscard]] HOST_DEVICE Real scattering(const Real& x) const {
     return highland_ * x * square(fma(Real(0.038F), roughLog(greater(x, Real(1e-6F))), Real(1.F)));
   }

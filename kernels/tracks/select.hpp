@@ -4,6 +4,7 @@
 #include "kernels/core/sort.hpp"
 #include "kernels/pixel/hits.hpp"
 #include "kernels/tracks/cost.hpp"
+#include "kernels/tracks/holes.hpp"
 
 namespace hairtrigger {
 
@@ -27,20 +28,22 @@ struct Select : Stage {
     const TrackSettings& settings = context.settings.tracks;
     Contest<Team> contest{team, shared.contenders, settings, work};
     contest.run(settings.cost.maxTight, [](const Candidate& candidate) { return candidate.hitCount > 3; });
-    shared.beam.fill(team, work, lesser(team.agree(work.counters->accepted), work.capacity.tracks));
+    shared.beam.fill(team, settings, work, lesser(team.agree(work.counters->accepted), work.capacity.tracks));
+    const bool wantLoose = settings.minQuality == Quality::loose;
     contest.run(settings.cost.maxTight, [&](Candidate& candidate) {
       if (candidate.hitCount > 3) return false;
-      candidate.cost += shared.beam.cost(settings.cost, candidate.helix);
+      candidate.cost += shared.beam.cost(settings, candidate.helix);
+      if (contest.mayWin(candidate, wantLoose ? settings.cost.maxLoose : settings.cost.maxTight)) {
+        candidate.cost += settings.cost.hole * static_cast<float>(countHoles(context, work, candidate));
+      }
       return true;
     });
     // Loose tracks come last, so that publishing them changes no other.
-    if (settings.minQuality == Quality::loose) contest.run(kAnyCost, [](const Candidate&) { return true; });
+    if (wantLoose) contest.run(settings.cost.maxLoose, [](const Candidate& /*candidate*/) { return true; });
     order(team, shared, settings, work);
   }
 
  private:
-  static constexpr float kAnyCost = 1e30F;
-
   /// Gives what a greedy pass from the best candidate down would, in rounds: each candidate bids for its hits, and
   /// one that wins all that are free takes them.
   template <class Team>
@@ -60,7 +63,7 @@ struct Select : Stage {
       team.once([&] { listed = 0; });
       team.forEach(usableCandidates(work), [&](uint32_t index) {
         Candidate& candidate = work.candidates[index];
-        if (!candidate.settled && enters(candidate) && bid(candidate, maxCost)) list[Team::append(listed)] = index;
+        if (!candidate.accepted && enters(candidate) && bid(candidate, maxCost)) list[Team::append(listed)] = index;
       });
       for (uint32_t left = kMaxRounds, count = 0; left > 0 && (count = team.agree(listed)) > 0; --left) {
         team.forEach(count, [&](uint32_t i) { acceptIfWinner(list[i]); });
@@ -69,11 +72,11 @@ struct Select : Stage {
         team.forEach(count, [&](uint32_t i) {
           if (i == 0) listed = 0;
           const Candidate& candidate = work.candidates[previous[i]];
-          for (uint32_t k = 0; candidate.settled && k < candidate.hitCount; ++k) work.taken[candidate.hits[k]] = 1;
+          for (uint32_t k = 0; candidate.accepted && k < candidate.hitCount; ++k) work.taken[candidate.hits[k]] = 1;
         });
         team.forEach(count, [&](uint32_t i) {
           Candidate& candidate = work.candidates[previous[i]];
-          if (!candidate.settled && bid(candidate, maxCost)) list[Team::append(listed)] = previous[i];
+          if (!candidate.accepted && bid(candidate, maxCost)) list[Team::append(listed)] = previous[i];
         });
       }
       ++round;
@@ -93,18 +96,19 @@ struct Select : Stage {
     [[nodiscard]] HOST_DEVICE uint64_t bidOf(const Candidate& candidate, float cost) const {
       constexpr float kLeastCost = -100;
       const float merit = settings.ranking == Ranking::tip ? abs(candidate.helix.tip) : greater(cost - kLeastCost, 0.F);
-      const uint32_t content =
-          std::bit_cast<uint32_t>(candidate.helix.tip) ^ std::bit_cast<uint32_t>(candidate.helix.zip);
       return uint64_t{0xFE - round} << 56 | uint64_t{kMaxTrackHits - candidate.hitCount} << 52 |
-             uint64_t{std::bit_cast<uint32_t>(merit)} << 21 | (content & 0x1FFFFF);
+             uint64_t{std::bit_cast<uint32_t>(merit)} << 21 | (candidate.digest & 0x1FFFFF);
     }
 
-    HOST_DEVICE bool bid(Candidate& candidate, float maxCost) const {
+    [[nodiscard]] HOST_DEVICE bool mayWin(const Candidate& candidate, float maxCost) const {
       const uint32_t shared = sharedHits(candidate);
-      candidate.settled = shared > (candidate.hitCount == 3 ? settings.threeHits : settings.moreHits).maxSharedHits;
-      const float cost = costOf(candidate, shared);
-      if (candidate.settled || !(cost <= maxCost)) return false;
-      const uint64_t offer = bidOf(candidate, cost);
+      return shared <= (candidate.hitCount == 3 ? settings.threeHits : settings.moreHits).maxSharedHits &&
+             costOf(candidate, shared) <= maxCost;
+    }
+
+    [[nodiscard]] HOST_DEVICE bool bid(const Candidate& candidate, float maxCost) const {
+      if (!mayWin(candidate, maxCost)) return false;
+      const uint64_t offer = bidOf(candidate, costOf(candidate, sharedHits(candidate)));
       for (uint32_t k = 0; k < candidate.hitCount; ++k) Team::lower(work.bids[candidate.hits[k]], offer);
       return true;
     }
@@ -118,7 +122,7 @@ struct Select : Stage {
         wins &= (work.taken[candidate.hits[k]] != 0) | (work.bids[candidate.hits[k]] == offer);
       }
       if (!wins) return;
-      candidate.settled = true;
+      candidate.accepted = true;
       candidate.quality = cost > settings.cost.maxTight        ? Quality::loose
                           : cost > settings.cost.maxHighPurity ? Quality::tight
                                                                : Quality::highPurity;
