@@ -44,7 +44,8 @@ void Receiver::run(const std::function<bool(Arrival)>& handle, const std::stop_t
                    std::chrono::duration<double> patience) {
   std::optional<Arrival> arrival;
   while (!stop.stop_requested()) {
-    if ((arrival = receive()) && !handle(std::move(*arrival))) return;
+    arrival = receive();
+    if (arrival && !handle(std::move(*arrival))) return;
   }
 
   // Empty the socket first: writing to a sender that has closed resets the connection, and loses what is still in it.

@@ -32,10 +32,10 @@ std::string describe(const Result& result) {
 }
 
 std::string timeOf(const Record& record) {
-  using namespace std::chrono;
-  if (record.arrival == 0s) return "";
+  using std::chrono::microseconds, std::chrono::seconds;
+  if (record.arrival.count() == 0) return "";
   return fmt::format("{:%FT%T}.{:06}Z ", fmt::gmtime(duration_cast<seconds>(record.arrival).count()),
-                     duration_cast<microseconds>(record.arrival % 1s).count());
+                     duration_cast<microseconds>(record.arrival % seconds(1)).count());
 }
 
 class Dump final : public Command {

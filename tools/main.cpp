@@ -55,9 +55,11 @@ void declare(CLI::App& app, const Option& option, T& target) {
 
 void tuneProcess() {
   // By default malloc maps each event-sized block anew and returns it at once, at a page fault for every 4 kB.
+  // NOLINTBEGIN(concurrency-mt-unsafe): there is no other thread yet
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
   mallopt(M_TOP_PAD, 16 << 20);
+  // NOLINTEND(concurrency-mt-unsafe)
   prctl(PR_SET_TIMERSLACK, 1000UL);  // ns; the default of 50 us would blur paced sending
 }
 
