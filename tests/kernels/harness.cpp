@@ -1,0 +1,202 @@
+#include "tests/kernels/harness.hpp"
+
+#include <cmath>
+#include <cstring>
+#include <map>
+
+#include "config/config.hpp"
+#include "config/ideal_detector.hpp"
+#include "kernels/device.hpp"
+#include "simulation/simulator.hpp"
+
+namespace hairtrigger::test {
+namespace {
+
+Outcome copyOf(ResultView view) {
+  Outcome outcome{view.summary, {}, {}, {}};
+  const auto copy = [](const char* name, auto& to, auto from) {
+    to.assign(from.begin(), from.end());
+    EXPECT_TRUE(std::ranges::all_of(from, [](double value) { return std::isfinite(value); })) << name;
+  };
+  forEachColumn(copy, outcome.hits, view.hits);
+  forEachColumn(copy, outcome.tracks, view.tracks);
+  copy("hits", outcome.tracks.hits, view.tracks.hits);
+  forEachColumn(copy, outcome.vertices, view.vertices);
+  return outcome;
+}
+
+template <template <template <class> class> class Columns>
+Columns<View> columnsOf(const Columns<Vector>& owned) {
+  Columns<View> view;
+  forEachColumn([](const char*, auto& to, const auto& from) { to = from; }, view, const_cast<Columns<Vector>&>(owned));
+  return view;
+}
+
+template <template <template <class> class> class Columns>
+std::string differingColumns(const Columns<Vector>& first, const Columns<Vector>& second, const std::string& table) {
+  Columns<View> a = columnsOf(first);
+  Columns<View> b = columnsOf(second);
+  std::string names;
+  forEachColumn(
+      [&](const char* name, auto x, auto y) {
+        if (x.size() != y.size() || (!x.empty() && std::memcmp(x.data(), y.data(), x.size_bytes()) != 0)) {
+          names += " " + table + "." + name;
+        }
+      },
+      a, b);
+  return names;
+}
+
+std::string describe(const EventSummary& s) {
+  return testing::PrintToString(
+      std::vector{s.flags, s.digis, s.droppedWords, s.duplicatePixels, s.errorWords, s.hits, s.tracks, s.vertices});
+}
+
+}  // namespace
+
+std::vector<Chain> Outcome::chains() const {
+  std::vector<Chain> all;
+  auto first = tracks.hits.begin();
+  for (const uint8_t count : tracks.hitCount) {
+    all.emplace_back(first, first + count);
+    first += count;
+  }
+  return all;
+}
+
+const PixelDetector& detector() {
+  static const PixelDetector ideal = idealPhase1Detector();
+  return ideal;
+}
+
+const simulation::Event& collisions(int pileup, uint64_t number) {
+  static std::map<std::pair<int, uint64_t>, simulation::Event> made;
+  const auto [entry, isNew] = made.try_emplace({pileup, number});
+  if (isNew) {
+    entry->second = simulation::Simulator(detector(), {}, {.pileup = static_cast<float>(pileup)}).event(number);
+  }
+  return entry->second;
+}
+
+Settings patatrackSettings() { return loadConfig(HAIRTRIGGER_SOURCE_DIR "/config/patatrack.yaml", {}).physics; }
+
+EventView viewOf(const RawData& raw) {
+  EventView event;
+  event.raw = {raw.fed, raw.size, raw.words};
+  return event;
+}
+
+EventView viewOf(const Digis& digis) {
+  EventView event;
+  event.digis = columnsOf(digis);
+  return event;
+}
+
+EventView viewOf(const Hits& hits) {
+  EventView event;
+  event.hits = columnsOf(hits);
+  return event;
+}
+
+void addDigi(Digis& digis, uint32_t module, uint32_t row, uint32_t column, uint32_t adc) {
+  digis.module.push_back(module);
+  digis.row.push_back(row);
+  digis.column.push_back(column);
+  digis.adc.push_back(adc);
+}
+
+void addHit(Hits& hits, uint32_t layer, Point position) {
+  constexpr float kVariance = 1e-6F;
+  const auto& modules = detector().modules;
+  const auto nearest = std::ranges::min_element(
+      std::ranges::equal_range(modules, layer, {}, &Module::layer), {},
+      [&](const Module& module) { return dot(position - module.centre, position - module.centre); });
+  forEachColumn([](const char*, auto& column) { column.emplace_back(); }, hits);
+  hits.module.back() = nearest - modules.begin();
+  hits.xLocal.back() = dot(position - nearest->centre, nearest->ex);
+  hits.yLocal.back() = dot(position - nearest->centre, nearest->ey);
+  hits.varXLocal.back() = hits.varYLocal.back() = kVariance;
+  hits.x.back() = position.x;
+  hits.y.back() = position.y;
+  hits.z.back() = position.z;
+}
+
+double Trajectory::curvature() const { return -invPt * kGevPerCm; }
+
+Vector3<double> Trajectory::at(double arc) const {
+  const double halfTurn = curvature() * arc / 2;
+  const double chord = halfTurn == 0 ? arc : arc * std::sin(halfTurn) / halfTurn;
+  return {tip * std::sin(phi) + chord * std::cos(phi + halfTurn),
+          -tip * std::cos(phi) + chord * std::sin(phi + halfTurn), zip + cotTheta * arc};
+}
+
+void addTrack(Hits& hits, const Trajectory& path, const std::vector<uint32_t>& layers) {
+  for (const uint32_t layer : layers) {
+    const auto [x, y, z] = path.at(kBarrelRadii.at(layer));  // an arc this long ends within the layer
+    addHit(hits, layer, {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)});
+  }
+}
+
+std::vector<Outcome> run(Stream& stream, View<EventView> events) {
+  std::vector<Outcome> outcomes;
+  for (size_t inFlight = 0; inFlight > 0 || !events.empty(); --inFlight) {
+    for (; inFlight < stream.depth() && !events.empty(); ++inFlight) events = events.subspan(stream.launch(events));
+    stream.collect([&](const ResultView& view) { outcomes.push_back(copyOf(view)); });
+  }
+  return outcomes;
+}
+
+Outcome run(Engine& engine, const EventView& event) { return run(*engine.streams().front(), {&event, 1}).at(0); }
+
+testing::AssertionResult sameObjects(const Outcome& a, const Outcome& b) {
+  const std::string names = differingColumns(a.hits, b.hits, "hits") + differingColumns(a.tracks, b.tracks, "tracks") +
+                            (a.tracks.hits == b.tracks.hits ? "" : " tracks.hits") +
+                            differingColumns(a.vertices, b.vertices, "vertices");
+  return testing::AssertionResult(names.empty()) << "these differ:" << names;
+}
+
+testing::AssertionResult sameBytes(const Outcome& a, const Outcome& b) {
+  if (a.summary == b.summary) return sameObjects(a, b);
+  return testing::AssertionFailure() << "the summaries are " << describe(a.summary) << " and " << describe(b.summary);
+}
+
+EngineOptions smallEngine(Backend backend) {
+  return {.backend = backend, .threads = 1, .streams = 1, .maxBatch = 4, .keepHits = true};
+}
+
+Outcome runOnCpu(const EventView& event, const Settings& settings) {
+  return run(*makeEngine(detector(), settings, smallEngine(Backend::cpu)), event);
+}
+
+void BackendTest::SetUp() {
+  if (GetParam() != Backend::cuda) return;
+  if (const std::string obstacle = whyNoCuda(); !obstacle.empty()) GTEST_SKIP() << "no usable GPU: " << obstacle;
+}
+
+Engine& BackendTest::defaultEngine() {
+  // The GPU's has a variable of its own, made after the CUDA runtime has started and so destroyed before it ends.
+  if (GetParam() == Backend::cuda) {
+    static const auto cuda = engineWith({});
+    return *cuda;
+  }
+  static const auto cpu = engineWith({});
+  return *cpu;
+}
+
+std::unique_ptr<Engine> BackendTest::engineWith(const Settings& settings, const PixelDetector& conditions) {
+  return makeEngine(conditions, settings, smallEngine(GetParam()));
+}
+
+Outcome BackendTest::reconstruct(const EventView& event) {
+  Outcome outcome = run(defaultEngine(), event);
+  if (GetParam() == Backend::cuda) {
+    EXPECT_TRUE(sameBytes(outcome, runOnCpu(event)));
+  }
+  return outcome;
+}
+
+std::string backendName(const testing::TestParamInfo<Backend>& info) {
+  return info.param == Backend::cuda ? "cuda" : "cpu";
+}
+
+}  // namespace hairtrigger::test
