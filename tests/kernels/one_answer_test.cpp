@@ -1,4 +1,6 @@
 // An event's result depends on its content and the settings, and on nothing else.
+#include <malloc.h>
+
 #include <algorithm>
 #include <numeric>
 #include <random>
@@ -121,6 +123,17 @@ TEST(Room, ChangesNoResultWhicheverArrayOverflows) {
       EXPECT_TRUE(sameBytes(run(*makeShuffledEngine(settings, 1.F / static_cast<float>(step)), event), expected))
           << step;
     }
+  }
+}
+
+TEST(FreshMemory, MayHoldAnyJunk) {
+  for (const EventView& event : {EventView{}, collisions(10).rawView(), collisions(10).digiView()}) {
+    const Outcome expected = runOnCpu(event);
+    for (const int junk : {0x01, 0x80, 0xFE}) {
+      mallopt(M_PERTURB, junk);  // NOLINT(concurrency-mt-unsafe): no other thread runs
+      EXPECT_TRUE(sameBytes(runOnCpu(event), expected)) << junk;
+    }
+    mallopt(M_PERTURB, 0);  // NOLINT(concurrency-mt-unsafe)
   }
 }
 
