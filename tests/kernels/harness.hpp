@@ -89,7 +89,9 @@ std::string backendName(const testing::TestParamInfo<Backend>& info);
 
 }  // namespace hairtrigger::test
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument names a class
 /// Declares a suite whose tests end in /cpu and /cuda.
-#define ON_EVERY_BACKEND(Suite) \
-  using Suite = BackendTest;    \
+#define ON_EVERY_BACKEND(Suite)        \
+  class Suite : public BackendTest {}; \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(Backend::cpu, Backend::cuda), backendName)
+// NOLINTEND(bugprone-macro-parentheses)

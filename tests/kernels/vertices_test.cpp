@@ -40,8 +40,8 @@ class PlainClustering {
   }
 
   [[nodiscard]] std::map<size_t, Tracks> clusters() const {
-    std::vector<size_t> parent;
-    for (size_t i = 0; i < tracks_.size(); ++i) parent.push_back(parentOf(i));
+    std::vector<size_t> parent(tracks_.size());
+    for (size_t i = 0; i < tracks_.size(); ++i) parent[i] = parentOf(i);
     std::map<size_t, Tracks> byRoot;
     for (size_t i = 0; i < tracks_.size(); ++i) {
       size_t root = i;
