@@ -28,6 +28,8 @@ tracks:
     max_size_difference: [28, 20]
     min_size_towards_disk: [36, 28, 0]
     max_size_mismatch: 20.5
+    max_size_deficit: 1000000
+    max_size_excess: 1000000
   triplets:
     max_bend: [0.002222, 0.002222, 0.002222, 0.002222, 0.003333]
     max_tip: [0.15, 0.25]
@@ -46,6 +48,7 @@ tracks:
 vertices:
   clustering: density
   min_hits: 4
+  max_tip_significance: 1000000
   pt_min: 0.5
   pt_max: 100000
   min_t: 2

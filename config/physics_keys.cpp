@@ -25,6 +25,7 @@ Keys physicsKeys(Settings& settings) {
   auto& doublets = tracks.doublets;
   auto& cost = tracks.cost;
   auto& vertices = settings.vertices;
+  auto& mixture = vertices.mixture;
   auto& limits = settings.limits;
   return {
     number("field", settings.fieldTesla, "T", {0.1, 20}, "The uniform magnetic field along +z."),
@@ -39,11 +40,13 @@ Keys physicsKeys(Settings& settings) {
     number("tracks.doublets.max_z0", doublets.maxZ0, "cm", {0.01, 100}, "How far from the beam spot a doublet may point, along the beam."),
     toggle("tracks.doublets.pt_cut", doublets.ptCut, "Whether min_pt applies."),
     number("tracks.doublets.min_pt", doublets.minPt, "GeV", {0.05, 100}, "The lowest pT of a doublet, taken to come from the beam line."),
-    toggle("tracks.doublets.size_cut", doublets.sizeCut, "Whether the three cuts on the length of barrel clusters apply."),
+    toggle("tracks.doublets.size_cut", doublets.sizeCut, "Whether the five cuts on the length of barrel clusters apply."),
     toggle("tracks.doublets.ideal_conditions", doublets.idealConditions, "If false, cluster lengths on the first layer's inner ladders are not trusted."),
     number("tracks.doublets.max_size_difference", doublets.maxSizeDifference, "pitch/8", {0, 1024}, "Between two barrel clusters, by inner layer."),
     number("tracks.doublets.min_size_towards_disk", doublets.minSizeTowardsDisk, "pitch/8", {0, 1024}, "The shortest barrel cluster that is paired with a disk, by layer."),
     number("tracks.doublets.max_size_mismatch", doublets.maxSizeMismatch, "pitch/8", {0, 1024}, "Between such a cluster and the length that the doublet's slope implies."),
+    number("tracks.doublets.max_size_deficit", doublets.maxSizeDeficit, "pitch/8", {0, 1e6}, "How much shorter than that length any barrel cluster may be, by layer."),
+    number("tracks.doublets.max_size_excess", doublets.maxSizeExcess, "pitch/8", {0, 1e6}, "How much longer."),
 
     number("tracks.triplets.max_bend", tracks.triplets.maxBend, "", {1e-5, 0.1}, "The middle hit's distance from the others' line in r-z, over their difference in r, by middle layer."),
     number("tracks.triplets.max_tip", tracks.triplets.maxTip, "cm", {0.001, 1}, "How far three consecutive hits' circle may pass from the beam line, by inner layer."),
@@ -93,14 +96,22 @@ Keys physicsKeys(Settings& settings) {
     choice("tracks.ranking", tracks.ranking, {"cost", "tip"}, "Between tracks of equal length that want the same hits, the lower of this wins."),
     choice("tracks.min_quality", tracks.minQuality, {kQualityNames.begin(), kQualityNames.end()}, "The lowest quality that is published."),
 
-    choice("vertices.clustering", vertices.clustering, {"density", "dbscan", "iterative"}, "How tracks are grouped along the beam."),
+    choice("vertices.clustering", vertices.clustering, {"density", "dbscan", "iterative", "mixture"}, "How tracks are grouped along the beam."),
     number("vertices.min_hits", vertices.minHits, "", {3, 16}, "The fewest hits on a track that is used."),
+    choice("vertices.three_hit_quality", vertices.threeHitQuality, {kQualityNames.begin(), kQualityNames.end()}, "The lowest quality of a three-hit track that is used; longer ones must be tight."),
+    number("vertices.max_tip_significance", vertices.maxTipSignificance, "", {0, 1e6}, "The largest tip over its error of a track that is used."),
     number("vertices.pt_min", vertices.ptMin, "GeV", {0, 1000}, "The lowest pT of a track that is used."),
     number("vertices.pt_max", vertices.ptMax, "GeV", {0.1, 1e5}, "A track's pT is capped at this in a vertex's sum of pT squared."),
-    number("vertices.min_t", vertices.minT, "", {1, 1000}, "The neighbours that make a track the core of a cluster."),
+    number("vertices.min_t", vertices.minT, "", {1, 1000}, "Density, DBSCAN and iterative clustering: the neighbours that make a track the core of a cluster."),
     number("vertices.eps", vertices.eps, "cm", {1e-4, 10}, "The largest distance between neighbours."),
     number("vertices.errmax", vertices.errMax, "cm", {1e-4, 10}, "The largest error in z of a core."),
     number("vertices.chi2max", vertices.chi2Max, "", {0, 1e6}, "The largest chi2 between compatible tracks."),
+    number("vertices.mixture.max_seed_error", mixture.maxSeedError, "cm", {1e-4, 1}, "The largest error in z of a track that may seed a vertex."),
+    number("vertices.mixture.seed_spacing", mixture.seedSpacing, "sigma", {0.1, 10}, "The least distance between two seeds."),
+    number("vertices.mixture.background", mixture.background, "tracks/cm", {0.001, 1e4}, "The density of tracks that come from no vertex."),
+    number("vertices.mixture.min_gain", mixture.minGain, "", {0, 1e4}, "Two vertices merge unless they raise the log-likelihood by this much."),
+    number("vertices.mixture.min_tracks", mixture.minTracks, "", {0, 1e4}, "A vertex needs more than this sum of shares in tracks."),
+    number("vertices.mixture.rounds", mixture.rounds, "", {2, 100}, "Of moving and merging vertices."),
     number("vertices.outlier_chi2", vertices.outlierChi2, "", {1, 1e6}, "A track with more leaves its vertex, which is fitted again."),
     toggle("vertices.split", vertices.split, "Whether a poorly fitted vertex is split in two."),
     number("vertices.split_chi2_ndof", vertices.splitChi2Ndof, "", {0, 1e6}, "The chi2 per degree of freedom from which it is."),
@@ -112,7 +123,7 @@ Keys physicsKeys(Settings& settings) {
     number("limits.triplets", limits.triplets, "", {1, 1e8}, "Likewise for proposed triplets."),
     number("limits.candidates", limits.candidates, "", {1, 1e8}, "Likewise for fitted candidates, and for chains of n hits times n/3."),
     number("limits.steps", limits.steps, "", {1, 3e9}, "Likewise for the hits and links that the search looks at."),
-    number("limits.tracks", limits.tracks, "", {1, 1e7}, "Likewise for tracks."),
+    number("limits.tracks", limits.tracks, "", {1, 250000}, "Likewise for tracks, counted before min_quality applies."),
   };
 }
 // clang-format on

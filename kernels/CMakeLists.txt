@@ -12,3 +12,4 @@ if(HAIRTRIGGER_CUDA)
 else()
   target_sources(hairtrigger_kernels PRIVATE cuda/absent.cpp)
 endif()
+set_source_files_properties(cpu/device.cpp PROPERTIES COMPILE_OPTIONS -g1)  # lines for profilers

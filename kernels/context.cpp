@@ -11,7 +11,7 @@ constexpr float kGevPerCmTesla = 0.0114256972711507F / 3.8F;  // CMS's nominal f
 constexpr float kNoCut = 1e6F;
 constexpr float kLayerMargin = 0.05F;  // cm; Lorentz drift can place a hit beyond its sensor
 constexpr float kPhiMargin = 0.03F;    // rad that a track turns while it crosses a layer
-constexpr size_t kUncabledGroupSize = 8;
+constexpr size_t kUncabledGroupSize = 3;
 
 using Lists = std::vector<std::vector<uint16_t>>;
 
@@ -38,64 +38,86 @@ Sensor sensorOf(const Module& module, const PixelDetector& detector, const Mater
   const auto half = [&](const ModuleAxis& axis) {
     return axis.pitch * static_cast<float>(detector.edges[axis.firstEdge + axis.pixels]);
   };
-  return {.centre = module.centre,
-          .halfX = half(module.x),
-          .ex = module.ex,
-          .halfY = half(module.y),
-          .ey = module.ey,
-          .material = material.perLayer.orLast(module.layer),
-          .ez = module.ez,
-          .layer = module.layer,
-          .barrel = detector.layers[module.layer].barrel};
+  const auto& [x, y] = std::tie(module.x, module.y);
+  return {
+      {module.ex, material.perLayer.orLast(module.layer)},
+      {module.ey, half(x)},
+      {module.ez, half(y)},
+      {{module.thickness / x.pitch, x.lorentzWidth / x.pitch, module.thickness / y.pitch}, y.lorentzWidth / y.pitch},
+      {module.centre, 0}};
 }
 
-/// Corners, middles of the sides and centre: together they come within 0.01 cm of the extremes in r.
-std::vector<Point> outline(const Sensor& sensor) {
-  std::vector<Point> points;
+struct Bounds {
+  Interval<float> r{kNoCut, -kNoCut}, z{kNoCut, -kNoCut}, phi{kNoCut, -kNoCut};
+};
+
+/// From a grid of points on the sensor, which comes well within the margins of its extremes.
+Bounds boundsOf(const Sensor& sensor) {
+  const Point centre = sensor.centre.xyz;
+  const float phi = azimuth(centre.x, centre.y);
+  Bounds bounds;
   for (const float u : {-1.F, -0.5F, 0.F, 0.5F, 1.F}) {
     for (const float v : {-1.F, 0.F, 1.F}) {
-      points.push_back(sensor.centre + u * sensor.halfX * sensor.ex + v * sensor.halfY * sensor.ey);
+      const Point point =
+          centre + u * sensor.eyAndHalfX.w * sensor.exAndMaterial.xyz + v * sensor.ezAndHalfY.w * sensor.eyAndHalfX.xyz;
+      widen(bounds.r, sqrt(square(point.x) + square(point.y)), kLayerMargin);
+      widen(bounds.z, point.z, kLayerMargin);
+      widen(bounds.phi, phi + angleBetween(azimuth(point.x, point.y), phi), kPhiMargin);
     }
   }
-  return points;
+  return bounds;
+}
+
+/// Lists the module wherever a track from the beam that goes through it can cross the middle of its layer.
+void listAsNearby(Lists& lists, uint16_t module, uint32_t layerIndex, const Bounds& bounds, const Context& context) {
+  const LayerShape& layer = context.layers[layerIndex];
+  Interval<float> along{kNoCut, -kNoCut};
+  for (const float z0 : {-context.settings.tracks.maxZip, context.settings.tracks.maxZip}) {
+    for (const float r : {bounds.r.low, bounds.r.high}) {
+      for (const float z : {bounds.z.low, bounds.z.high}) {
+        const float stretch = layer.barrel ? layer.r.middle() / r : (layer.z.middle() - z0) / (z - z0);
+        widen(along, layer.alongBin(stretch * r, z0 + stretch * (z - z0)), 0);
+      }
+    }
+  }
+  const auto first = static_cast<uint32_t>(unwrappedPhiBin(bounds.phi.low));
+  const auto last = std::min(static_cast<uint32_t>(unwrappedPhiBin(bounds.phi.high)), first + kPhiBins - 1);
+  for (uint32_t phi = first; phi <= last; ++phi) {
+    for (uint32_t key = nearbyKey(layerIndex, phi, along.low); key <= nearbyKey(layerIndex, phi, along.high); ++key) {
+      lists[key].push_back(module);
+    }
+  }
 }
 
 void addGeometry(Context& context, const PixelDetector& detector, const Upload& upload) {
   context.moduleCount = static_cast<uint32_t>(detector.modules.size());
   context.layerCount = static_cast<uint32_t>(detector.layers.size());
   for (uint32_t layer = 0; layer < context.layerCount; ++layer) {
-    context.layers[layer] = {{kNoCut, -kNoCut}, {kNoCut, -kNoCut}, detector.layers[layer].barrel};
+    context.layers[layer] = {Bounds().r, Bounds().z, detector.layers[layer].barrel};
   }
   std::vector<Module> modules = detector.modules;
   std::vector<Sensor> sensors;
-  Lists byPhi(size_t{context.layerCount} * kPhiBins);
-  for (uint32_t index = 0; index < context.moduleCount; ++index) {
-    Module& module = modules[index];
+  std::vector<Bounds> bounds;
+  for (Module& module : modules) {
     module.centre = module.centre - detector.beamSpot;
     sensors.push_back(sensorOf(module, detector, context.settings.tracks.material));
-    LayerShape& layer = context.layers[module.layer];
-    const float phi = azimuth(module.centre.x, module.centre.y);
-    Interval<float> turn;
-    for (const Point& point : outline(sensors.back())) {
-      widen(layer.r, sqrt(square(point.x) + square(point.y)), kLayerMargin);
-      widen(layer.z, point.z, kLayerMargin);
-      widen(turn, angleBetween(azimuth(point.x, point.y), phi), kPhiMargin);
-    }
-    const auto first = static_cast<uint32_t>(unwrappedPhiBin(phi + turn.low));
-    const auto last = std::min(static_cast<uint32_t>(unwrappedPhiBin(phi + turn.high)), first + kPhiBins - 1);
-    for (uint32_t bin = first; bin <= last; ++bin) {
-      byPhi[module.layer * kPhiBins + bin % kPhiBins].push_back(static_cast<uint16_t>(index));
-    }
+    const Bounds& own = bounds.emplace_back(boundsOf(sensors.back()));
+    for (const float r : {own.r.low, own.r.high}) widen(context.layers[module.layer].r, r, 0);
+    for (const float z : {own.z.low, own.z.high}) widen(context.layers[module.layer].z, z, 0);
   }
   for (LayerShape& layer : std::span(context.layers).first(context.layerCount)) {
     const Interval<float> along = layer.barrel ? layer.z : layer.r;
     layer.alongStart = along.low;
     layer.alongScale = kAlongBins / (along.high - along.low);
   }
+  Lists nearby(size_t{context.layerCount} * kPhiBins * kModuleBins);
+  for (size_t i = 0; i < modules.size(); ++i) {
+    listAsNearby(nearby, static_cast<uint16_t>(i), modules[i].layer, bounds[i], context);
+  }
   context.modules = uploaded(modules, upload);
   context.sensors = uploaded(sensors, upload);
   context.edges = uploaded(detector.edges, upload);
-  context.modulesByPhi = uploadedIndex(byPhi, upload);
+  context.nearbyModules = uploadedIndex(nearby, upload);
 }
 
 Lists groupModules(const PixelDetector& detector) {
@@ -138,14 +160,28 @@ void addReadout(Context& context, const PixelDetector& detector, const Upload& u
   context.chips = uploaded(detector.chips, upload);
   context.gains = uploaded(detector.gains, upload);
   context.gainScale = detector.gainScale;
-  context.blocksPerRow = (uint64_t{1} << 32) / detector.gainScale.rowsPerBlock + 1;
+  context.rowsPerBlock = {detector.gainScale.rowsPerBlock};
+  const auto most = [&](ModuleAxis Module::* axis) {
+    return (std::ranges::max(detector.modules, {}, [&](const Module& module) { return (module.*axis).pixels; }).*axis)
+        .pixels;
+  };
+  context.keysPerColumn = {most(&Module::x) + 1U};
+  context.columnsPerSlot = {most(&Module::y) + 1U};
 }
 
 PairCuts cutsOf(const LayerPair& pair, const Context& context, const PixelDetector& detector) {
   const DoubletSettings& settings = context.settings.tracks.doublets;
   const bool fromBarrel = settings.sizeCut && detector.layers[pair.inner].barrel;
   const bool toDisk = !detector.layers[pair.outer].barrel;
-  const auto module = std::ranges::find(detector.modules, pair.inner, &Module::layer);
+  const auto sizeCutOf = [&](uint32_t layer, float most) {
+    const auto module = std::ranges::find(detector.modules, layer, &Module::layer);
+    if (!settings.sizeCut || !detector.layers[layer].barrel || module == detector.modules.end()) {
+      return SizeCut{1, {-kNoCut, kNoCut}};
+    }
+    return SizeCut{
+        8 * module->thickness / module->y.pitch,
+        {-std::min(settings.maxSizeDeficit.orLast(layer), most), std::min(settings.maxSizeExcess.orLast(layer), most)}};
+  };
   return {.inner = pair.inner,
           .outer = pair.outer,
           .startsTrack = pair.startsTrack,
@@ -156,8 +192,8 @@ PairCuts cutsOf(const LayerPair& pair, const Context& context, const PixelDetect
           .minDiameter2 = settings.ptCut ? square(2 * settings.minPt / context.gevPerCm) : 0,
           .maxSizeDifference = fromBarrel && !toDisk ? settings.maxSizeDifference.orLast(pair.inner) : kNoCut,
           .minInnerSize = fromBarrel && toDisk ? settings.minSizeTowardsDisk.orLast(pair.inner) : 0,
-          .maxSizeMismatch = fromBarrel && toDisk ? settings.maxSizeMismatch : kNoCut,
-          .sizePerSlope = module == detector.modules.end() ? 0 : 8 * module->thickness / module->y.pitch};
+          .innerSize = sizeCutOf(pair.inner, toDisk ? settings.maxSizeMismatch : kNoCut),
+          .outerSize = sizeCutOf(pair.outer, kNoCut)};
 }
 
 uint32_t longestPath(View<PairCuts> pairs) {

@@ -12,10 +12,17 @@ namespace hairtrigger {
 /// The most hits on a track.
 inline constexpr uint32_t kMaxTrackHits = 16;
 
-/// The search grid of a layer: bins of azimuth, each divided along z (barrel) or r (disk).
+/// The search grid of a layer has a row for each bin of azimuth, divided along z (barrel) or r (disk). A row also
+/// holds the hits of the next bin, so that most windows lie within one row and are one run of hits.
 inline constexpr uint32_t kPhiBins = 64;
 inline constexpr uint32_t kAlongBins = 64;
 inline constexpr uint32_t kLayerCells = kPhiBins * kAlongBins;
+
+/// The first cell of a row. The even rows come first; together they hold each hit once.
+HOST_DEVICE uint32_t rowStart(uint32_t bin) { return (bin % 2 * kPhiBins + bin % kPhiBins) / 2 * kAlongBins; }
+
+/// Modules are listed by bin of azimuth and by this many coarser bins along the layer.
+inline constexpr uint32_t kModuleBins = 16;
 
 /// A number from kPhiBins/2 to 5 kPhiBins/2 for an angle within 2 pi of 0; the bin is that modulo kPhiBins.
 template <class Real>
@@ -23,6 +30,11 @@ HOST_DEVICE Real unwrappedPhiBin(const Real& phi) {
   return fma(phi, Real(kPhiBins / (2 * kPi)), Real(1.5F * kPhiBins));
 }
 HOST_DEVICE uint32_t phiBin(float phi) { return static_cast<uint32_t>(unwrappedPhiBin(phi)) % kPhiBins; }
+
+HOST_DEVICE uint32_t nearbyKey(uint32_t layer, uint32_t phiBin, float alongBin) {
+  return (layer * kPhiBins + phiBin % kPhiBins) * kModuleBins +
+         static_cast<uint32_t>(alongBin) * kModuleBins / kAlongBins;
+}
 
 /// Positions are from the beam spot.
 struct LayerShape {
@@ -36,6 +48,12 @@ struct LayerShape {
   }
 };
 
+/// A barrel cluster's length, in eighths of a pitch, less the one that a doublet's |dz/dr| implies, must be in range.
+struct SizeCut {
+  float perSlope = 0;
+  Interval<float> mismatch;
+};
+
 /// The doublet cuts of a layer pair. One that does not apply has a value that nothing fails.
 struct PairCuts {
   uint32_t inner = 0, outer = 0;
@@ -43,21 +61,17 @@ struct PairCuts {
   Interval<float> innerZ;
   float maxDeltaPhi = 0, maxDeltaR = 0, maxZ0 = 0;
   float minDiameter2 = 0;  ///< of the softest track's circle, squared
-  float maxSizeDifference = 0, minInnerSize = 0, maxSizeMismatch = 0;
-  float sizePerSlope = 0;  ///< of the inner hit: eighths of a pitch for each unit of |dz/dr|
+  float maxSizeDifference = 0, minInnerSize = 0;
+  SizeCut innerSize, outerSize;
 };
 
-/// What tracking needs of a module, in one cache line.
-struct alignas(64) Sensor {
-  Point centre;  ///< from the beam spot
-  float halfX = 0;
-  Point ex;
-  float halfY = 0;
-  Point ey;
-  float material = 0;  ///< of its layer, in radiation lengths
-  Point ez;
-  uint16_t layer = 0;
-  bool barrel = false;
+/// What tracking needs of a module.
+struct Sensor {
+  Quad<float> exAndMaterial;  ///< radiation lengths, straight through its layer
+  Quad<float> eyAndHalfX;
+  Quad<float> ezAndHalfY;
+  Quad<float> pathInPixels;  ///< a track of direction d spans |x d.ex/d.ez - y| rows and |z d.ey/d.ez - w| columns
+  Quad<float> centre;        ///< from the beam spot
 };
 
 /// What decoding needs of a module.
@@ -84,7 +98,7 @@ struct Context {
   const Sensor* sensors = nullptr;
   const int16_t* edges = nullptr;
   std::array<LayerShape, kMaxLayers> layers;
-  Index modulesByPhi;  ///< by layer * kPhiBins + phi bin
+  Index nearbyModules;  ///< by nearbyKey
 
   /// Modules are clustered in groups: those of each FED, then the uncabled ones a few at a time.
   uint32_t groupCount = 0;
@@ -95,7 +109,8 @@ struct Context {
   const Readout* readouts = nullptr;
   const GainCodes* gains = nullptr;
   GainScale gainScale;
-  uint64_t blocksPerRow = 0;  ///< in units of 2^-32
+  Divisor rowsPerBlock;
+  Divisor keysPerColumn, columnsPerSlot;  ///< see pixel/decode.hpp
 
   FixedList<PairCuts, kMaxLayerPairs> pairs;             ///< by outer layer
   std::array<uint32_t, kMaxLayers + 1> firstPairInto{};  ///< index in pairs

@@ -138,23 +138,25 @@ void Layout::placeArrays(Work& plan, Arena& arena) const {
   arena.take(plan.counters, 1);
   arena.take(plan.groupEnd, context_.groupCount + 1);
   arena.take(plan.moduleInputs, context_.moduleCount);
-  arena.take(plan.moduleStart, context_.moduleCount + 1);
-  arena.take(plan.grid.cellStart, size_t{context_.layerCount} * (kLayerCells + 1));
+  arena.take(plan.moduleStart, context_.moduleCount + 2);
+  arena.take(plan.grid.cellStart, size_t{context_.layerCount} * (kLayerCells + 2));
   plan.zeroedBlocks = static_cast<uint32_t>((arena.used() - zeroedFrom) / sizeof(Work::Block));
 
   const size_t pixels = plan.input.kind == Input::Kind::hits ? 0 : plan.input.count;
   arena.take(plan.digis, plan.input.kind == Input::Kind::digis ? pixels : 0);
-  arena.take(plan.clustering, pixels * PixelGroup::kWordsPerPixel);
+  arena.take(plan.clustering, PixelGroup::pixelWords(pixels) + PixelGroup::moduleWords(context_, context_.moduleCount));
   const auto takeEach = [&](size_t count, auto*&... arrays) { (arena.take(arrays, count), ...); };
-  takeEach(capacity.hits + kMaxLanes, plan.grid.phi, plan.grid.r, plan.grid.z, plan.grid.size);
-  takeEach(capacity.hits, plan.grid.hit, plan.hits, plan.byModule, plan.firstAtMiddle, plan.firstAtOuter, plan.bids,
-           plan.taken);
-  takeEach(capacity.triplets, plan.triplets, plan.onChain);
+  Grid& grid = plan.grid;
+  takeEach(size_t{2} * capacity.hits + kMaxLanes, grid.points, grid.phi, grid.r, grid.z, grid.size, grid.hit);
+  takeEach(capacity.hits, plan.hits, plan.hitDetails, plan.byModule, plan.yByModule, plan.firstLink, plan.bids,
+           plan.takenIn);
+  arena.take(plan.links, size_t{2} * capacity.triplets);
+  arena.take(plan.tripletMarks, capacity.triplets);
   arena.take(plan.chains, (context_.maxHits - 2) * plan.poolSize());
   arena.take(plan.candidates, capacity.candidates);
   arena.take(plan.contenders, size_t{2} * capacity.candidates);
   takeEach(capacity.tracks + 1, plan.accepted, plan.tracks, plan.trackHitStart, plan.trackVertex);
-  arena.take(plan.scratch, VertexArrays::bytesFor(capacity.tracks));
+  arena.take(plan.scratch, Scratch::bytesFor(capacity.tracks));
 }
 
 void Layout::placeOutput(Work& plan, Arena& arena) const {

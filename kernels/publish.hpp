@@ -24,7 +24,7 @@ struct Publish : Stage {
       work.output.tracks.hits[work.trackHitStart[track] + place] = hitNumber(work, candidate.hits[place]);
     });
     if (work.output.hits.module == nullptr) return;
-    team.forShare(usableHits(work), [&](uint32_t entry) { writeHit(work, work.byModule[entry].hit); });
+    team.forShare(usableHits(work), [&](uint32_t entry) { writeHit(work, work.byModule[entry]); });
   }
 
  private:
@@ -39,7 +39,7 @@ struct Publish : Stage {
     flagIf(summary.duplicatePixels > 0, Flag::duplicatePixels);
     flagIf(!work.hitsFit(), Flag::tooManyHits);
     flagIf(chainsAbandoned<Team>(context, work) || counters.candidates > work.capacity.candidates, Flag::searchLimit);
-    flagIf(counters.accepted > work.capacity.tracks, Flag::tooManyTracks);
+    flagIf(counters.accepted > work.capacity.tracks && counters.crowded == 0, Flag::tooManyTracks);
     summary.hits = usableHits(work);
     return summary;
   }
@@ -73,16 +73,17 @@ struct Publish : Stage {
   HOST_DEVICE static void writeHit(const Work& work, uint32_t index) {
     const HitColumns<Out>& out = work.output.hits;
     const Hit hit = work.hits[index];
+    const HitDetails details = work.hitDetails[index];
     const uint32_t i = hitNumber(work, index);
     out.module[i] = hit.module;
-    out.xLocal[i] = hit.xLocal;
-    out.yLocal[i] = hit.yLocal;
-    out.varXLocal[i] = hit.varXLocal;
-    out.varYLocal[i] = hit.varYLocal;
-    out.x[i] = hit.position.x;
-    out.y[i] = hit.position.y;
-    out.z[i] = hit.position.z;
-    out.charge[i] = hit.charge;
+    out.xLocal[i] = details.xLocal;
+    out.yLocal[i] = details.yLocal;
+    out.varXLocal[i] = details.varXLocal;
+    out.varYLocal[i] = details.varYLocal;
+    out.x[i] = hit.position().x;
+    out.y[i] = hit.position().y;
+    out.z[i] = hit.position().z;
+    out.charge[i] = details.charge;
     out.sizeX[i] = hit.sizeX;
     out.sizeY[i] = hit.sizeY;
   }

@@ -72,6 +72,8 @@ struct DoubletSettings {
   PerLayer maxSizeDifference{28.F, 20.F};
   PerLayer minSizeTowardsDisk{36.F, 28.F, 0.F};
   float maxSizeMismatch = 20.5F;
+  PerLayer maxSizeDeficit{36.F, 12.F};
+  PerLayer maxSizeExcess{48.F, 28.F};
 };
 
 struct TripletSettings {
@@ -152,17 +154,29 @@ struct TrackSettings {
   Quality minQuality = Quality::tight;
 };
 
-enum class Clustering : uint8_t { density, dbscan, iterative };
+enum class Clustering : uint8_t { density, dbscan, iterative, mixture };
+
+struct MixtureSettings {
+  float maxSeedError = 0.025F;
+  float seedSpacing = 0.6F;
+  float background = 1;
+  float minGain = 3;
+  float minTracks = 2.2F;
+  uint32_t rounds = 4;
+};
 
 struct VertexSettings {
-  Clustering clustering = Clustering::density;
-  uint32_t minHits = 4;
-  float ptMin = 0.5F;
+  Clustering clustering = Clustering::mixture;
+  uint32_t minHits = 3;
+  Quality threeHitQuality = Quality::highPurity;
+  float maxTipSignificance = 5;
+  float ptMin = 0.45F;
   float ptMax = 75;
   uint32_t minT = 2;
   float eps = 0.07F;
   float errMax = 0.01F;
   float chi2Max = 9;
+  MixtureSettings mixture;
   float outlierChi2 = 50;
   bool split = true;
   float splitChi2Ndof = 9;

@@ -3,6 +3,7 @@
 
 #include "kernels/pixel/cluster.hpp"
 #include "kernels/publish.hpp"
+#include "kernels/tracks/chains.hpp"
 #include "kernels/tracks/fit.hpp"
 #include "kernels/tracks/search.hpp"
 #include "kernels/tracks/select.hpp"
@@ -24,7 +25,7 @@ struct StageList {
   }
 };
 
-using Stages = StageList<Prepare, Cluster, CountHits, PlaceHits, Search, Confirm, Fishbone, Chain, FitChains, Select,
+using Stages = StageList<Prepare, Cluster, CountHits, ScanHits, PlaceHits, Search, Fishbone, Chain, FitChains, Select,
                          FindVertices, Publish>;
 
 }  // namespace hairtrigger

@@ -40,6 +40,7 @@ struct Capacity {
 struct Counters {
   EventSummary summary;
   uint32_t placedHits, triplets, candidates, accepted;
+  uint32_t crowded;  ///< not 0 if a hit or doublet has too many partners, or the contest too many rounds
   std::array<uint32_t, kMaxTrackHits + 1> chains;  ///< of each length
   uint64_t doublets, steps;
   std::array<Slice, kMaxLayers> layers;  ///< in the grid's columns
@@ -49,39 +50,46 @@ struct alignas(8) Digi {
   uint16_t module, row, column, adc;
 };
 
-struct alignas(16) Hit {
-  Point position;
-  float phi;
+/// What tracking needs of a hit.
+struct alignas(32) Hit {
+  Quad<float> positionAndPhi;
+  float varX, varY;  ///< local, as the fit takes them
+  int16_t sizeX, sizeY;
+  uint16_t module, layer;
+
+  [[nodiscard]] HOST_DEVICE const Point& position() const { return positionAndPhi.xyz; }
+};
+
+/// The rest, for the output.
+struct HitDetails {
   float xLocal, yLocal, varXLocal, varYLocal;
   uint32_t charge;
-  int16_t sizeX, sizeY;
-  uint16_t module;
-  uint16_t arrivalInModule;
-  uint32_t arrivalInCell;
 };
 
-struct alignas(8) ModuleEntry {
-  float yLocal;
-  uint32_t hit;
-};
-
-/// Hits by layer and cell.
+/// Hits by layer and cell, each of them twice.
 struct Grid {
-  uint32_t* cellStart;  ///< kLayerCells + 1 for each layer, counted from the layer's first hit
-  float *phi, *r, *z;
-  float* size;    ///< along y, or 0 if cuts must not use it
-  uint32_t* hit;  ///< index in Work::hits
+  uint32_t* cellStart;        ///< kLayerCells + 2 for each layer, counted from the layer's first hit
+  Quad<float>* points;        ///< phi, r, z, and the size along y or 0 if cuts must not use it
+  float *phi, *r, *z, *size;  ///< the same as columns, for teams with SIMD lanes
+  uint32_t* hit;              ///< index in Work::hits
+
+  [[nodiscard]] HOST_DEVICE uint32_t* cellsOf(uint32_t layer) const {
+    return cellStart + size_t{layer} * (kLayerCells + 2);
+  }
 };
 
-/// Three hits; they are indices in the grid until the triplet is confirmed, then in Work::hits.
-struct alignas(8) Triplet {
-  enum Mark : uint8_t { kConfirmed = 1, kStartsTrack = 2, kStandsAlone = 4 };
+/// A doublet of a triplet. Triplet t has links 2t, from its inner hit to its middle one, and 2t + 1.
+struct alignas(16) Link {
+  uint32_t from, to;  ///< hits
+  uint32_t next;      ///< in the list of links to the same hit
+  float cosTheta;
+};
 
-  uint32_t inner, middle, outer;
-  uint32_t nextAtMiddle, nextAtOuter;  ///< lists of the confirmed triplets that share that hit
-  uint8_t innerPair;
-  uint8_t marks;
-  uint8_t shadowed;  ///< by the early fishbone
+struct alignas(4) TripletMarks {
+  bool startsTrack;
+  bool standsAlone;  ///< may be a three-hit track
+  bool shadowed;     ///< by the early fishbone
+  bool onChain;      ///< for the late fishbone
 };
 
 /// At the closest approach to the beam line.
@@ -91,15 +99,6 @@ struct Helix {
   Real varPhi, covPhiTip, covPhiInvPt, varTip, covTipInvPt, varInvPt, varCotTheta, covCotThetaZip, varZip;
   Real chi2Ndof;
 };
-
-template <class Real>
-HOST_DEVICE Helix<float> laneOf(const Helix<Real>& helix, uint32_t lane) {
-  constexpr size_t kFields = sizeof(Helix<float>) / sizeof(float);
-  const auto fields = std::bit_cast<std::array<std::array<float, kLanes<Real>>, kFields>>(helix);
-  std::array<float, kFields> values{};
-  for (size_t i = 0; i < kFields; ++i) values[i] = fields[i][lane];
-  return std::bit_cast<Helix<float>>(values);
-}
 
 /// A fitted chain of hits.
 struct alignas(16) Candidate {
@@ -131,21 +130,23 @@ struct Work {
   Counters* counters;
   uint32_t* groupEnd;      ///< in digis
   uint32_t* moduleInputs;  ///< digis or hits, counted only where they may pass the limit
-  uint32_t* moduleStart;   ///< in byModule
+  uint32_t* moduleStart;   ///< in byModule; two more than there are modules
   Grid grid;
 
   Digi* digis;           ///< by group
   uint32_t* clustering;  ///< for groups too large for a team's fast memory
   Hit* hits;
-  ModuleEntry* byModule;
+  HitDetails* hitDetails;
+  uint32_t* byModule;  ///< hits
+  float* yByModule;    ///< their local y
 
-  Triplet* triplets;
-  uint32_t *firstAtMiddle, *firstAtOuter;  ///< for each hit
-  uint32_t* chains;                        ///< a pool for each length; see chainPool
+  Link* links;
+  TripletMarks* tripletMarks;
+  uint32_t* firstLink;  ///< to each hit
+  uint32_t* chains;     ///< a pool for each length; see chainPool
   Candidate* candidates;
-  uint64_t* bids;    ///< for each hit
-  uint8_t* onChain;  ///< for each triplet, with the late fishbone
-  uint8_t* taken;    ///< for each hit
+  uint64_t* bids;     ///< for each hit
+  uint32_t* takenIn;  ///< the round in which a track took each hit
 
   uint32_t* contenders;     ///< candidates, in two lists that take turns
   uint32_t* accepted;       ///< candidates

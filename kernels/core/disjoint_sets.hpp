@@ -16,6 +16,19 @@ HOST_DEVICE uint32_t findRoot(uint32_t* parent, uint32_t item) {
   return item;
 }
 
+/// findRoot for every item, once the unions are done. Taken in order, no item loops; taken at once, they leap-frog.
+template <class Team>
+HOST_DEVICE uint32_t pointToRoot(uint32_t* parent, uint32_t item) {
+  uint32_t above = Team::peek(parent[item]);
+  uint32_t root = Team::peek(parent[above]);
+  do {
+    above = root;
+    Team::poke(parent[item], above);
+    root = Team::peek(parent[above]);
+  } while (root != above);
+  return root;
+}
+
 template <class Team>
 HOST_DEVICE void unite(uint32_t* parent, uint32_t a, uint32_t b) {
   while (true) {

@@ -20,6 +20,13 @@ inline constexpr uint32_t kLanes = sizeof(Real) / sizeof(float);  // NOLINT(bugp
 /// Arrays that are read in packs have this many spare elements at their end.
 inline constexpr uint32_t kMaxLanes = 8;
 
+/// Four numbers that are loaded together.
+template <class Real>
+struct alignas(4 * sizeof(float)) alignas(Real) Quad {
+  Vector3<Real> xyz;
+  Real w;
+};
+
 using std::abs;
 using std::fma;
 using std::sqrt;
@@ -40,15 +47,29 @@ HOST_DEVICE uint32_t laneBits(const Pack::batch_bool_type& condition) {
 HOST_DEVICE Pack bitsAsNumber(const Pack& x) {
   return xsimd::to_float(xsimd::bitwise_cast<xsimd::batch<int32_t, Pack::arch_type>>(x));
 }
+
+// NOLINTBEGIN(portability-simd-intrinsics): xsimd 8 has no transpose
+template <class QuadOf>
+HOST_DEVICE Quad<Pack> transposed(const Pack& /*kind*/, QuadOf quadOf) {
+  const auto row = [&](uint32_t lane) { return _mm256_loadu2_m128(&quadOf(lane + 4).xyz.x, &quadOf(lane).xyz.x); };
+  const Pack a = row(0);
+  const Pack b = row(1);
+  const Pack c = row(2);
+  const Pack d = row(3);
+  const Pack abLow = _mm256_unpacklo_ps(a, b);
+  const Pack abHigh = _mm256_unpackhi_ps(a, b);
+  const Pack cdLow = _mm256_unpacklo_ps(c, d);
+  const Pack cdHigh = _mm256_unpackhi_ps(c, d);
+  return {{_mm256_shuffle_ps(abLow, cdLow, 0x44), _mm256_shuffle_ps(abLow, cdLow, 0xEE),
+           _mm256_shuffle_ps(abHigh, cdHigh, 0x44)},
+          _mm256_shuffle_ps(abHigh, cdHigh, 0xEE)};
+}
+// NOLINTEND(portability-simd-intrinsics)
 #endif
 
 template <class Real>
 HOST_DEVICE Real load(const float* values) {
-  if constexpr (kLanes<Real> == 1) {
-    return *values;
-  } else {
-    return Real::load_unaligned(values);
-  }
+  return Real::load_unaligned(values);
 }
 
 /// The pack of valueOf(0), valueOf(1), ...
@@ -61,11 +82,14 @@ HOST_DEVICE Real gather(ValueOf valueOf) {
   }
 }
 
-template <class Real, class PointOf>
-HOST_DEVICE Vector3<Real> gatherPoint(PointOf pointOf) {
-  return {gather<Real>([&](uint32_t lane) { return pointOf(lane).x; }),
-          gather<Real>([&](uint32_t lane) { return pointOf(lane).y; }),
-          gather<Real>([&](uint32_t lane) { return pointOf(lane).z; })};
+/// The pack of quadOf(0), quadOf(1), ..., each of them a reference.
+template <class Real, class QuadOf>
+HOST_DEVICE Quad<Real> gatherQuad(QuadOf quadOf) {
+  if constexpr (kLanes<Real> == 1) {
+    return quadOf(0);
+  } else {
+    return transposed(Real(), quadOf);
+  }
 }
 
 template <class Real>
@@ -77,9 +101,55 @@ HOST_DEVICE float laneOf(const Real& values, uint32_t lane) {
   }
 }
 
+/// The whole parts of numbers that are not negative.
+template <class Real>
+HOST_DEVICE std::array<uint32_t, kLanes<Real>> truncated(const Real& values) {
+  if constexpr (kLanes<Real> == 1) {
+    return {static_cast<uint32_t>(values)};
+  } else {
+    return std::bit_cast<std::array<uint32_t, kLanes<Real>>>(to_int(values));
+  }
+}
+
+/// Makes a struct of `To` from one lane of a struct that holds nothing but `From`.
+template <class To, template <class> class Struct, class From>
+HOST_DEVICE Struct<To> fromLane(const Struct<From>& packs, uint32_t lane) {
+  if constexpr (kLanes<From> == 1) {
+    return packs;
+  } else {
+    std::array<To, sizeof(packs) / sizeof(From)> fields;
+    for (size_t i = 0; i < fields.size(); ++i) {
+      float value = 0;
+      std::memcpy(&value, reinterpret_cast<const std::byte*>(&packs) + i * sizeof(From) + lane * sizeof(float),
+                  sizeof(float));
+      fields[i] = To(value);
+    }
+    return std::bit_cast<Struct<To>>(fields);
+  }
+}
+
 template <class Real>
 HOST_DEVICE constexpr uint32_t packsFor(uint32_t items) {
   return (items + kLanes<Real> - 1) / kLanes<Real>;
+}
+
+HOST_DEVICE uint32_t bitsBelow(uint32_t bit) { return (1U << bit) - 1; }
+
+#ifdef __CUDA_ARCH__
+HOST_DEVICE uint32_t countBits(uint32_t bits) { return __popc(bits); }
+HOST_DEVICE uint32_t lowestBit(uint32_t bits) { return __ffs(bits) - 1; }
+#else
+HOST_DEVICE uint32_t countBits(uint32_t bits) { return static_cast<uint32_t>(std::popcount(bits)); }
+HOST_DEVICE uint32_t lowestBit(uint32_t bits) { return static_cast<uint32_t>(std::countr_zero(bits)); }
+#endif
+
+/// condition ? yes : no, never as a branch, which a CPU would mispredict.
+HOST_DEVICE uint32_t pick(bool condition, uint32_t yes, uint32_t no) {
+#ifdef __CUDA_ARCH__
+  return condition ? yes : no;
+#else
+  return no ^ ((yes ^ no) & (0U - static_cast<uint32_t>(condition)));
+#endif
 }
 
 /// Calls visit(lane) for those of the first `filled` lanes where the condition holds. At least one lane is filled.
@@ -88,8 +158,8 @@ HOST_DEVICE void forEachLane(const Condition& condition, uint32_t filled, Visit 
   if constexpr (kLanes<Real> == 1) {
     if (condition) visit(0U);
   } else {
-    uint32_t bits = laneBits(condition) & ((1U << (filled < kLanes<Real> ? filled : kLanes<Real>)) - 1);
-    for (; bits != 0; bits &= bits - 1) visit(static_cast<uint32_t>(std::countr_zero(bits)));
+    uint32_t bits = laneBits(condition) & bitsBelow(filled < kLanes<Real> ? filled : kLanes<Real>);
+    for (; bits != 0; bits &= bits - 1) visit(lowestBit(bits));
   }
 }
 

@@ -65,13 +65,6 @@ HOST_DEVICE float logarithm(float x) {
   return fma(static_cast<float>(exponent), kLn2, t * polynomial(t * t, 2.F, 2.F / 3, 2.F / 5, 2.F / 7, 2.F / 9));
 }
 
-/// exp(-x) to 0.2 % of its peak, for x >= 0: (1 - x/256)^256.
-HOST_DEVICE float roughDecay(float x) {
-  float value = greater(fma(x, -1.F / 256, 1.F), 0.75F);  // the floor keeps the result a normal number
-  for (int i = 0; i < 8; ++i) value *= value;
-  return value;
-}
-
 /// asinh(cot theta).
 HOST_DEVICE float pseudorapidity(float cotTheta) {
   const float eta = logarithm(abs(cotTheta) + sqrt(fma(cotTheta, cotTheta, 1.F)));
@@ -85,6 +78,16 @@ HOST_DEVICE Real arcLength(const Real& chord, const Real& curvature) {
   return chord * polynomial(x2, 1.F, 1.F / 6, 3.F / 40, 15.F / 336, 35.F / 1152, 63.F / 2816);
 }
 
+/// Divides by multiplying; exact while the dividend times the divisor is below 2^40 and the quotient below 2^24.
+struct Divisor {
+  uint32_t value = 1;
+  uint64_t inverse = (uint64_t{1} << 40) / value + 1;
+
+  HOST_DEVICE friend uint32_t operator/(uint32_t dividend, const Divisor& divisor) {
+    return static_cast<uint32_t>(dividend * divisor.inverse >> 40);
+  }
+};
+
 template <class Real>
 struct Interval {
   Real low{}, high{};
@@ -92,7 +95,11 @@ struct Interval {
   HOST_DEVICE Interval within(const Interval& other) const {
     return {greater(low, other.low), lesser(high, other.high)};
   }
-  HOST_DEVICE auto contains(const Real& value) const { return value >= low && value <= high; }
+  [[nodiscard]] HOST_DEVICE Real middle() const { return 0.5F * (low + high); }
+  template <class Value>
+  [[nodiscard]] HOST_DEVICE auto contains(const Value& value) const {
+    return (value >= low) & (value <= high);
+  }
 };
 
 }  // namespace hairtrigger

@@ -51,12 +51,19 @@ struct SerialTeam {
 
   /// Replaces each count by the sum of those before it. Returns the total, which also goes to counts[size].
   HOST_DEVICE uint32_t scan(uint32_t* counts, uint32_t size) {
-    uint32_t total = 0;
-    for (uint32_t i = 0; i < size; ++i) total += std::exchange(counts[i], total);
-    return counts[size] = total;
+    return counts[size] = scan(
+               size, [=](uint32_t i) { return counts[i]; }, [=](uint32_t i, uint32_t before) { counts[i] = before; });
   }
 
-  /// Adds up the members' own amounts. All members call it.
+  /// Calls store(i, the sum of countOf before i) for each i, and returns the total.
+  template <class CountOf, class Store>
+  HOST_DEVICE uint32_t scan(uint32_t size, CountOf countOf, Store store) {
+    uint32_t total = 0;
+    for (uint32_t i = 0; i < size; ++i) store(i, std::exchange(total, total + countOf(i)));
+    return total;
+  }
+
+  /// Adds up the members' own amounts, then waits for all.
   template <class T>
   HOST_DEVICE void addUp(T& total, uint32_t amount) {
     total += amount;
@@ -70,6 +77,17 @@ struct SerialTeam {
   }
   /// add(count, 1), for a counter that is the same in all members.
   HOST_DEVICE static uint32_t append(uint32_t& count) { return count++; }
+  /// list[append(count)] = item if the condition holds. The list must have room either way.
+  HOST_DEVICE static void appendIf(bool condition, uint32_t& count, uint32_t* list, uint32_t item) {
+    list[count] = item;
+    count += condition;
+  }
+  /// link = exchange(head, item) if the condition holds.
+  HOST_DEVICE static void pushIf(bool condition, uint32_t& head, uint32_t& link, uint32_t item) {
+    const uint32_t old = head;
+    link = pick(condition, old, link);
+    head = pick(condition, item, old);
+  }
   HOST_DEVICE static uint32_t exchange(uint32_t& target, uint32_t value) { return std::exchange(target, value); }
   HOST_DEVICE static uint32_t replaceIf(uint32_t& target, uint32_t expected, uint32_t value) {
     return target == expected ? std::exchange(target, value) : target;
@@ -80,6 +98,7 @@ struct SerialTeam {
   }
   HOST_DEVICE static void raise(uint32_t& target, uint32_t value) { target = greater(target, value); }
   HOST_DEVICE static void setBits(uint32_t& target, uint32_t bits) { target |= bits; }
+  HOST_DEVICE static void poke(uint32_t& target, uint32_t value) { target = value; }
   template <class T>
   HOST_DEVICE static T peek(const T& target) {
     return target;

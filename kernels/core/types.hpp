@@ -32,6 +32,9 @@ struct Vector3 {
   HOST_DEVICE friend Vector3 operator+(const Vector3& a, const Vector3& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
   HOST_DEVICE friend Vector3 operator-(const Vector3& a, const Vector3& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
   HOST_DEVICE friend Vector3 operator*(Real scale, const Vector3& a) { return {scale * a.x, scale * a.y, scale * a.z}; }
+  HOST_DEVICE friend Vector3 cross(const Vector3& a, const Vector3& b) {
+    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+  }
   HOST_DEVICE friend Real dot(const Vector3& a, const Vector3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 };
 using Point = Vector3<float>;

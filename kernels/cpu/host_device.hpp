@@ -1,7 +1,10 @@
 // The CPU back end, for any kind of team: a thread runs one event at a time, on the caller's own copy of the input.
 #pragma once
 
+#include <sys/mman.h>
+
 #include <chrono>
+#include <cstdlib>
 #include <list>
 
 #include "kernels/device.hpp"
@@ -9,25 +12,24 @@
 
 namespace hairtrigger {
 
-/// Uninitialised, so that pages which an event never touches cost nothing.
+/// Hands out uninitialised memory, in huge pages where the system has them: the gains and an event's arrays span more
+/// small pages than a core's TLB holds.
 class HostMemory {
  public:
   /// At least `size` bytes; what was there may be lost.
   void* reserve(size_t size) {
-    if (size > size_) {
-      bytes_.reset();
-      size_ = size + size / 2;
-      bytes_.reset(new Line[size_ / sizeof(Line) + 1]);  // NOLINT(modernize-make-unique): it would zero them
-    }
+    constexpr size_t kHugePage = size_t{2} << 20;
+    if (size < size_) return bytes_.get();
+    const size_t alignment = size >= kHugePage / 2 ? kHugePage : Arena::kAlignment;
+    size_ = (size + size / 4) / alignment * alignment + alignment;
+    bytes_.reset(std::aligned_alloc(alignment, size_));
+    if (bytes_ == nullptr) throw std::bad_alloc();
+    if (alignment == kHugePage) madvise(bytes_.get(), size_, MADV_HUGEPAGE);  // only a hint
     return bytes_.get();
   }
 
  private:
-  struct alignas(Arena::kAlignment) Line {
-    std::array<std::byte, Arena::kAlignment> bytes;
-  };
-
-  std::unique_ptr<Line[]> bytes_;  // NOLINT(modernize-avoid-c-arrays)
+  std::unique_ptr<void, decltype(&std::free)> bytes_{nullptr, &std::free};
   size_t size_ = 0;
 };
 
@@ -71,7 +73,7 @@ class HostBuffer final : public Buffer, InputStore {
 
   const void* put(std::span<const std::byte> bytes, bool lasting) override {
     if (lasting) return bytes.data();
-    return std::memcpy(passing_.reserve(bytes.size() + 1), bytes.data(), bytes.size());
+    return std::memcpy(passing_.reserve(bytes.size()), bytes.data(), bytes.size());
   }
 
   const Context& context_;

@@ -18,15 +18,14 @@ class BlockTeam {
 
   template <class Body>
   __device__ __forceinline__ void forEach(uint32_t count, Body body) {
-#pragma unroll 1
-    for (uint32_t i = threadIdx.x; i < count; i += Threads) body(i);
+    loop(threadIdx.x, Threads, count, body);
     __syncthreads();
   }
 
   template <class Body>
   __device__ __forceinline__ void forShare(uint32_t count, Body body) {
-#pragma unroll 1
-    for (uint32_t i = index_ * Threads + threadIdx.x; i < count; i += count_ * Threads) body(i);
+    // Warps are dealt to the teams in turn, so that a short loop spreads over many multiprocessors.
+    loop((threadIdx.x / 32 * count_ + index_) * 32 + threadIdx.x % 32, count_ * Threads, count, body);
   }
 
   /// Successive calls deal on from where the last stopped.
@@ -48,23 +47,28 @@ class BlockTeam {
     return seen;
   }
 
-  __device__ uint32_t scan(uint32_t* counts, uint32_t size) {
-    using Scan = cub::BlockScan<uint32_t, Threads, cub::BLOCK_SCAN_WARP_SCANS>;
-    constexpr uint32_t kEach = 4;
-    __shared__ typename Scan::TempStorage storage;
+  __device__ __forceinline__ uint32_t scan(uint32_t* counts, uint32_t size) {
+    return scan(
+        size + 1, [=](uint32_t i) { return i < size ? counts[i] : 0; },
+        [=](uint32_t i, uint32_t before) { counts[i] = before; });
+  }
+
+  template <class CountOf, class Store>
+  __device__ __forceinline__ uint32_t scan(uint32_t size, CountOf countOf, Store store) {
+    // An odd share keeps the threads on different banks of shared memory.
+    const uint32_t share = (size + Threads - 1) / Threads | 1;
+    const uint32_t first = threadIdx.x * share;
+    const uint32_t end = min(first + share, size);
+    uint32_t sum = 0;
+    for (uint32_t i = first; i < end; ++i) sum += countOf(i);
     uint32_t total = 0;
-    for (uint32_t tile = 0; tile <= size; tile += Threads * kEach) {
-      const uint32_t first = tile + threadIdx.x * kEach;
-      uint32_t own[kEach];
-      for (uint32_t i = 0; i < kEach; ++i) own[i] = first + i < size ? counts[first + i] : 0;
-      uint32_t sum = 0;
-      Scan(storage).ExclusiveSum(own, own, sum);
-      for (uint32_t i = 0; i < kEach; ++i) {
-        if (first + i <= size) counts[first + i] = total + own[i];
-      }
-      total += sum;
-      __syncthreads();
+    Scan(scanStorage()).ExclusiveSum(sum, sum, total);
+    for (uint32_t i = first; i < end; ++i) {
+      const uint32_t count = countOf(i);
+      store(i, sum);
+      sum += count;
     }
+    __syncthreads();
     return total;
   }
 
@@ -74,6 +78,7 @@ class BlockTeam {
     __shared__ typename Reduce::TempStorage storage[Threads / 32];
     const uint32_t sum = Reduce(storage[threadIdx.x / 32]).Sum(amount);
     if (threadIdx.x % 32 == 0 && sum != 0) add(total, T{sum});
+    __syncthreads();
   }
 
   __device__ static uint32_t add(uint32_t& target, uint32_t amount) { return atomicAdd(&target, amount); }
@@ -87,6 +92,12 @@ class BlockTeam {
     return __shfl_sync(together, first, __ffs(together) - 1) + before;
   }
 
+  __device__ static void appendIf(bool condition, uint32_t& count, uint32_t* list, uint32_t item) {
+    if (condition) list[append(count)] = item;
+  }
+  __device__ static void pushIf(bool condition, uint32_t& head, uint32_t& link, uint32_t item) {
+    if (condition) link = exchange(head, item);
+  }
   __device__ static uint32_t exchange(uint32_t& target, uint32_t value) { return atomicExch(&target, value); }
   __device__ static uint32_t replaceIf(uint32_t& target, uint32_t expected, uint32_t value) {
     return atomicCAS(&target, expected, value);
@@ -96,12 +107,30 @@ class BlockTeam {
   __device__ static void raise(uint32_t& target, uint32_t value) { atomicMax(&target, value); }
   __device__ static void setBits(uint32_t& target, uint32_t bits) { atomicOr(&target, bits); }
 
+  __device__ static void poke(uint32_t& target, uint32_t value) { atomicExch(&target, value); }
   template <class T>
   __device__ static T peek(const T& target) {
     return *static_cast<const volatile T*>(&target);
   }
 
  private:
+  using Scan = cub::BlockScan<uint32_t, Threads, cub::BLOCK_SCAN_WARP_SCANS>;
+
+  __device__ static typename Scan::TempStorage& scanStorage() {
+    __shared__ typename Scan::TempStorage storage;
+    return storage;
+  }
+
+  /// A warp's threads meet after each item. Left alone they drift apart, and soon run a few at a time.
+  template <class Body>
+  __device__ __forceinline__ static void loop(uint32_t first, uint32_t stride, uint32_t count, Body body) {
+#pragma unroll 1
+    for (uint32_t i = first; i - threadIdx.x % 32 < count; i += stride) {
+      if (i < count) body(i);
+      __syncwarp();
+    }
+  }
+
   __device__ static unsigned long long* wide(uint64_t& value) { return reinterpret_cast<unsigned long long*>(&value); }
 
   uint32_t index_, count_, nextTask_;

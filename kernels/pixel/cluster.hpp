@@ -1,146 +1,41 @@
 // Decodes, calibrates and clusters one group of modules at a time, in fast memory.
-//
-// Pixels find their neighbours through a hash table, so their order does not matter and nothing is sorted.
 #pragma once
 
-#include "kernels/core/disjoint_sets.hpp"
-#include "kernels/pixel/decode.hpp"
+#include "kernels/pixel/pixel_group.hpp"
 #include "kernels/pixel/prepare.hpp"
 
 namespace hairtrigger {
 
-/// The arrays for clustering `count` pixels.
-class PixelGroup {
- public:
-  static constexpr uint32_t kWordsPerPixel = 8;  ///< hold the arrays of any count, with a table at most half full
-
-  /// The table takes what the pixels leave of the words, up to a size where few pixels collide.
-  HOST_DEVICE PixelGroup(uint32_t* memory, uint32_t words, uint32_t count)
-      : pixels_(reinterpret_cast<Pixel*>(memory)),
-        parent_(memory + size_t{2} * count),
-        next_(parent_ + count),
-        table_(next_ + count),
-        count_(count),
-        mask_(std::bit_floor(lesser(words - 4 * count, 16 * count)) - 1) {}
-
-  HOST_DEVICE Pixel& operator[](uint32_t i) const { return pixels_[i]; }
-
-  /// Returns the number of pixels that this member found to be distinct.
-  template <class Team>
-  HOST_DEVICE uint32_t fillTable(Team& team, EventSummary& summary) const {
-    team.forEach(mask_ + 1, [table = table_](uint32_t slot) { table[slot] = kNone; });
-    uint32_t distinct = 0;
-    team.forEach(count_, [&](uint32_t i) {
-      const uint32_t key = pixels_[i].key;
-      next_[i] = kNone;
-      parent_[i] = kNone;
-      if (key == kNone) return;
-      for (uint32_t slot = home(key);; ++slot) {
-        const uint32_t other = Team::replaceIf(table_[slot & mask_], kNone, i);
-        if (other == kNone) break;
-        if (pixels_[other].key == key) {
-          Team::raise(pixels_[other].charge, pixels_[i].charge);
-          Team::add(summary.duplicatePixels, 1U);
-          return;
-        }
-      }
-      parent_[i] = i;
-      ++distinct;
-    });
-    return distinct;
-  }
-
-  /// Joins each pixel to its neighbours below and in the column before.
-  template <class Team>
-  HOST_DEVICE void join(Team& team) const {
-    team.forEach(count_, [&](uint32_t i) {
-      if (Team::peek(parent_[i]) == kNone) return;
-      const uint32_t key = pixels_[i].key;
-      forEachKey(key - 1, 1, [&](uint32_t other) { unite<Team>(parent_, i, other); });
-      forEachKey(key - PixelKey::kNextColumn - 1, 3, [&](uint32_t other) { unite<Team>(parent_, i, other); });
-    });
-  }
-
-  /// Calls visit(module's slot, rows, columns, charge) for each cluster. `clusters` is the team's and starts at 0.
-  template <class Team, class Visit>
-  HOST_DEVICE void forEachCluster(Team& team, uint32_t& clusters, Visit visit) const {
-    uint32_t* roots = table_;
-    team.forEach(count_, [&](uint32_t i) {
-      if (Team::peek(parent_[i]) == kNone) return;
-      const uint32_t root = findRoot<Team>(parent_, i);
-      if (root == i) {
-        roots[Team::append(clusters)] = i;
-      } else {
-        next_[i] = Team::exchange(next_[root], i);
-      }
-    });
-    team.forEach(team.agree(clusters), [&](uint32_t cluster) {
-      Extent rows;
-      Extent columns;
-      uint32_t charge = 0;
-      for (uint32_t i = roots[cluster]; i != kNone; i = next_[i]) {
-        const Pixel pixel = pixels_[i];
-        rows.add(PixelKey::row(pixel.key), pixel.charge);
-        columns.add(PixelKey::column(pixel.key), pixel.charge);
-        charge += pixel.charge;
-      }
-      visit(PixelKey::slot(pixels_[roots[cluster]].key), rows, columns, charge);
-    });
-  }
-
- private:
-  /// Rows of one column get consecutive slots, so that one scan finds three neighbours.
-  [[nodiscard]] HOST_DEVICE static uint32_t home(uint32_t key) {
-    return ((key >> PixelKey::kAxisBits) * 0x9E3779B1U >> 10) + key;
-  }
-
-  /// Calls visit(pixel) for the pixels with one of `keys` consecutive keys in a column.
-  template <class Visit>
-  HOST_DEVICE void forEachKey(uint32_t firstKey, uint32_t keys, Visit visit) const {
-    const uint32_t first = home(firstKey);
-    for (uint32_t step = 0;; ++step) {
-      const uint32_t pixel = table_[(first + step) & mask_];
-      if (pixel == kNone) {
-        if (step + 1 >= keys) return;
-      } else if (pixels_[pixel].key - firstKey < keys) {
-        visit(pixel);
-      }
-    }
-  }
-
-  Pixel* pixels_;
-  uint32_t* parent_;  ///< kNone for a pixel that is unusable or a repeat
-  uint32_t* next_;    ///< a list from each cluster's root through its other pixels
-  uint32_t* table_;   ///< pixels by key, with linear probing
-  uint32_t count_, mask_;
-};
-
 struct Cluster : Stage {
   static constexpr const char* kName = "cluster";
-  static constexpr uint32_t kFastPixels = 1536;
+  static constexpr uint32_t kTeamsPerMultiprocessor = 5;
 
   struct Shared {
-    alignas(Pixel) std::array<uint32_t, 4 * kFastPixels + 4096> words;
-    uint32_t clusters;
+    alignas(Pixel) std::array<uint32_t, 10'752> words;  ///< 1,250 pixels on 24 modules of the Phase-1 detector
+    uint32_t clusters, unusable;
   };
 
   template <class Team>
   HOST_DEVICE static void run(Team& team, Shared& shared, const Context& context, const Work& work) {
     if (work.input.kind == Input::Kind::hits) return;
-    uint32_t distinct = 0;
     team.forTasks(context.groupCount, [&](uint32_t group) {
       const Slice items = itemsOf(team, context, work, group);
+      const uint32_t earlierModules = context.groupModules.start[group];
+      const uint32_t modules = context.groupModules.start[group + 1] - earlierModules;
+      const auto clusterIn = [&](uint32_t* byPixel, uint32_t* byModule) {
+        clusterGroup(team, shared, context, work, group, items, {context, byPixel, byModule, modules, items.count});
+      };
+      if (items.count == 0) return;
       // Two calls, so that the compiler knows which kind of memory each works on.
-      if (items.count > kFastPixels) {
-        const PixelGroup pixels(work.clustering + size_t{PixelGroup::kWordsPerPixel} * items.first,
-                                PixelGroup::kWordsPerPixel * items.count, items.count);
-        distinct += clusterGroup(team, shared, context, work, group, items, pixels);
-      } else if (items.count > 0) {
-        const PixelGroup pixels(shared.words.data(), static_cast<uint32_t>(shared.words.size()), items.count);
-        distinct += clusterGroup(team, shared, context, work, group, items, pixels);
+      const size_t pixelWords = PixelGroup::pixelWords(items.count);
+      if (pixelWords + PixelGroup::moduleWords(context, modules) <= shared.words.size()) {
+        clusterIn(shared.words.data(), shared.words.data() + pixelWords);
+      } else {
+        uint32_t* byModule = work.clustering + PixelGroup::pixelWords(work.input.count);
+        clusterIn(work.clustering + PixelGroup::pixelWords(items.first),
+                  byModule + PixelGroup::moduleWords(context, earlierModules));
       }
     });
-    team.addUp(work.counters->summary.digis, distinct);
   }
 
  private:
@@ -158,9 +53,10 @@ struct Cluster : Stage {
     return payload.words;
   }
 
-  template <class Team>
+  /// Calls keep(i, pixel) for each word or digi.
+  template <class Team, class Keep>
   HOST_DEVICE static void readPixels(Team& team, const Context& context, const Work& work, uint32_t group, Slice items,
-                                     const PixelGroup& pixels) {
+                                     Keep keep) {
     EventSummary& summary = work.counters->summary;
     const Calibration calibrate(context);
     if (work.input.kind == Input::Kind::raw) {
@@ -171,7 +67,7 @@ struct Cluster : Stage {
         const WordKind kind = decodeWord(words[i], chips, digi);
         if (kind == WordKind::impossible) Team::add(summary.droppedWords, 1U);
         if (kind == WordKind::error) Team::add(summary.errorWords, 1U);
-        pixels[i] = kind == WordKind::pixel ? calibrate(digi) : Pixel{};
+        keep(i, kind == WordKind::pixel ? calibrate(digi) : Pixel{});
       });
     } else {
       team.forEach(items.count, [&](uint32_t i) {
@@ -179,39 +75,57 @@ struct Cluster : Stage {
         const Module& module = context.modules[digi.module];
         const bool possible = digi.row < module.x.pixels && digi.column < module.y.pixels;
         if (!possible) Team::add(summary.droppedWords, 1U);
-        pixels[i] = possible ? calibrate(digi) : Pixel{};
+        keep(i, possible ? calibrate(digi) : Pixel{});
       });
     }
   }
 
   template <class Team>
-  HOST_DEVICE static uint32_t clusterGroup(Team& team, Shared& shared, const Context& context, const Work& work,
-                                           uint32_t group, Slice items, const PixelGroup& pixels) {
+  HOST_DEVICE static void clusterGroup(Team& team, Shared& shared, const Context& context, const Work& work,
+                                       uint32_t group, Slice items, const PixelGroup& pixels) {
     const uint16_t* modules = context.groupModules.items + context.groupModules.start[group];
-    team.once([&] { shared.clusters = 0; });
-    readPixels(team, context, work, group, items, pixels);
+    const auto keep = [&](uint32_t i, Pixel pixel) {
+      pixels[i] = pixel;
+      if (pixel.key != kNone) [[likely]] {
+        pixels.mark<Team>(pixel.key);
+      } else {
+        Team::add(shared.unusable, 1U);
+      }
+    };
+    const auto restart = [&] {
+      pixels.clear(team);
+      team.once([&] { shared.clusters = shared.unusable = 0; });
+    };
+    restart();
+    readPixels(team, context, work, group, items, keep);
     if (items.count > context.settings.limits.modulePixels) {
+      const auto moduleOf = [&](uint32_t i) {
+        return modules[pixels[i].key / context.keysPerColumn / context.columnsPerSlot];
+      };
       team.forEach(items.count, [&](uint32_t i) {
-        if (pixels[i].key != kNone) Team::add(work.moduleInputs[modules[PixelKey::slot(pixels[i].key)]], 1U);
+        if (pixels[i].key != kNone) Team::add(work.moduleInputs[moduleOf(i)], 1U);
       });
+      restart();
       team.forEach(items.count, [&](uint32_t i) {
-        uint32_t& key = pixels[i].key;
-        if (key != kNone && maskedAsNoisy<Team>(context, work, modules[PixelKey::slot(key)])) key = kNone;
+        keep(i, pixels[i].key == kNone || maskedAsNoisy<Team>(context, work, moduleOf(i)) ? Pixel{} : pixels[i]);
       });
     }
-    const uint32_t distinct = pixels.fillTable(team, work.counters->summary);
-    pixels.join(team);
+    const uint32_t usable = items.count - shared.unusable;
+    const uint32_t distinct = pixels.sort(team, usable);
     pixels.forEachCluster(
-        team, shared.clusters, [&](uint32_t slot, const Extent& rows, const Extent& columns, uint32_t charge) {
+        team, distinct, shared.clusters,
+        [&](uint32_t slot, const Extent& rows, const Extent& columns, uint32_t charge) {
           const Module& module = context.modules[modules[slot]];
           if (static_cast<float>(charge) <= context.settings.pixel.minClusterCharge.orLast(module.layer)) return;
           const Coordinate x = locate(rows, module.x, module, context.edges);
           const Coordinate y = locate(columns, module.y, module, context.edges);
-          addHit<Team>(context, work,
-                       {globalPosition(module, x.position, y.position), 0, x.position, y.position, x.variance,
-                        y.variance, charge, x.size, y.size, modules[slot], 0, 0});
+          addHit<Team>(context, work, modules[slot], globalPosition(module, x.position, y.position),
+                       {x.position, y.position, x.variance, y.variance, charge}, x.size, y.size);
         });
-    return distinct;
+    team.once([&] {
+      Team::add(work.counters->summary.digis, distinct);
+      if (usable > distinct) Team::add(work.counters->summary.duplicatePixels, usable - distinct);
+    });
   }
 };
 

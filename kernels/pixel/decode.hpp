@@ -43,10 +43,12 @@ HOST_DEVICE WordKind decodeWord(uint32_t word, const Chip* chips, Digi& digi) {
   constexpr uint32_t kInvalidLink = 25;
   constexpr uint32_t kGap = 26;
   constexpr uint32_t kDummy = 27;
+  constexpr uint32_t kTimeOut = 29;
   const uint32_t link = bitField(word, 26, 6) - 1;
   const uint32_t code = bitField(word, 21, 5);
   if (link >= kLinksPerFed || code - 1 >= kChipsPerLink) [[unlikely]] {
     if (word == 0 || code == kGap || code == kDummy) return WordKind::ignored;
+    if (code == kTimeOut && bitField(word, 20, 1) == 0) return WordKind::ignored;  // it comes as two words
     if (code < kInvalidLink) return WordKind::impossible;
     const bool cabled = link < kLinksPerFed && chips[size_t{link} * kChipsPerLink].format >= Chip::Format::rowColumn;
     return code != kInvalidLink || cabled ? WordKind::error : WordKind::ignored;
@@ -64,19 +66,8 @@ HOST_DEVICE WordKind decodeWord(uint32_t word, const Chip* chips, Digi& digi) {
   return WordKind::pixel;
 }
 
-/// A pixel's place in its group of modules. Rows and columns count from 1, so that every neighbour has a key.
-struct PixelKey {
-  static constexpr uint32_t kAxisBits = 11;
-  static constexpr uint32_t kNextColumn = 1U << kAxisBits;
-
-  HOST_DEVICE static uint32_t of(uint32_t slot, Digi digi) {
-    return (slot << 2 * kAxisBits) + (digi.column + 1) * kNextColumn + digi.row + 1;
-  }
-  HOST_DEVICE static uint32_t slot(uint32_t key) { return key >> 2 * kAxisBits; }
-  HOST_DEVICE static uint32_t column(uint32_t key) { return bitField(key, kAxisBits, kAxisBits) - 1; }
-  HOST_DEVICE static uint32_t row(uint32_t key) { return bitField(key, 0, kAxisBits) - 1; }
-};
-
+/// A pixel's key is its place in its group of modules: (slot * columnsPerSlot + column + 1) * keysPerColumn + row + 1.
+/// The spare row and column keep the keys of different columns and modules from looking like neighbours.
 struct alignas(8) Pixel {
   uint32_t key = kNone;  ///< kNone where the input gave no usable pixel
   uint32_t charge = 0;
@@ -89,27 +80,31 @@ class Calibration {
       : readouts_(context.readouts),
         gains_(context.gains),
         scale_(context.gainScale),
-        blocksPerRow_(context.blocksPerRow) {}
+        rowsPerBlock_(context.rowsPerBlock),
+        keysPerColumn_(context.keysPerColumn.value),
+        columnsPerSlot_(context.columnsPerSlot.value) {}
 
   HOST_DEVICE Pixel operator()(Digi digi) const {
     constexpr float kMinCharge = 100;
     constexpr float kMaxCharge = 260'000;  // keeps the largest cluster's sum in 32 bits
     const Readout readout = readouts_[digi.module];
-    const auto block = static_cast<uint32_t>(digi.row * blocksPerRow_ >> 32);
+    const uint32_t block = digi.row / rowsPerBlock_;
     const GainCodes codes = gains_[readout.firstGain + digi.column * readout.gainsPerColumn + block];
     const float gain = scale_.gainMin + static_cast<float>(codes.gain) * scale_.gainStep;
     const float pedestal = scale_.pedestalMin + static_cast<float>(codes.pedestal) * scale_.pedestalStep;
     const float vcal = static_cast<float>(digi.adc) * gain - pedestal * gain;
     const float charge = clamped(vcal * readout.electronsPerVcal + readout.electronOffset, kMinCharge, kMaxCharge);
     const bool usable = codes.pedestal != scale_.deadCode && codes.pedestal != scale_.noisyCode;
-    return {usable ? PixelKey::of(readout.slot, digi) : kNone, static_cast<uint32_t>(static_cast<int32_t>(charge))};
+    const uint32_t key = (readout.slot * columnsPerSlot_ + digi.column + 1) * keysPerColumn_ + digi.row + 1;
+    return {usable ? key : kNone, static_cast<uint32_t>(static_cast<int32_t>(charge))};
   }
 
  private:
   const Readout* readouts_;
   const GainCodes* gains_;
   GainScale scale_;
-  uint64_t blocksPerRow_;
+  Divisor rowsPerBlock_;
+  uint32_t keysPerColumn_, columnsPerSlot_;
 };
 
 }  // namespace hairtrigger

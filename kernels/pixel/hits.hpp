@@ -6,36 +6,77 @@
 
 namespace hairtrigger {
 
-HOST_DEVICE uint32_t cellOf(const Context& context, uint32_t layer, const Hit& hit) {
-  const auto along = static_cast<uint32_t>(context.layers[layer].alongBin(radiusOf(hit.position), hit.position.z));
-  return layer * (kLayerCells + 1) + phiBin(hit.phi) * kAlongBins + along;
+// A cell's or module's entry is one past its start. It counts hits, then holds the start, and placing the hits moves it
+// to the end, which is the start of the next.
+
+/// Calls visit(entry) for the two cells that hold the hit.
+template <class Visit>
+HOST_DEVICE void forEachCell(const Context& context, const Grid& grid, const Hit& hit, float r, Visit visit) {
+  const auto along = static_cast<int32_t>(context.layers[hit.layer].alongBin(r, hit.position().z));
+  uint32_t* entries = grid.cellsOf(hit.layer) + along + 1;
+  const uint32_t bin = phiBin(hit.positionAndPhi.w);
+  visit(entries[rowStart(bin)]);
+  visit(entries[rowStart(bin + kPhiBins - 1)]);
 }
 
-/// Completes the hit from `phi` on, and counts it in its module and cell.
 template <class Team>
-HOST_DEVICE void addHit(const Context& context, const Work& work, Hit hit) {
+HOST_DEVICE void addHit(const Context& context, const Work& work, uint16_t module, Point position,
+                        const HitDetails& details, int16_t sizeX, int16_t sizeY) {
   const uint32_t index = Team::append(work.counters->summary.hits);
   if (index >= work.capacity.hits) return;
-  hit.phi = azimuth(hit.position.x, hit.position.y);
-  hit.arrivalInModule = static_cast<uint16_t>(Team::add(work.moduleStart[hit.module], 1U));
-  hit.arrivalInCell = Team::add(work.grid.cellStart[cellOf(context, context.modules[hit.module].layer, hit)], 1U);
-  work.hits[index] = hit;
+  work.hits[index] = {
+      {position, 0}, details.varXLocal, details.varYLocal, sizeX, sizeY, module, context.modules[module].layer};
+  work.hitDetails[index] = details;
+  Team::add(work.moduleStart[module + 1], 1U);
 }
 
-/// Turns the counts of addHit into starts.
+/// Gives each hit its azimuth and its errors for the fit, and counts it in its cells.
 struct CountHits : Stage {
   static constexpr const char* kName = "count_hits";
+
+  template <class Team>
+  HOST_DEVICE static void run(Team& team, Shared& /*shared*/, const Context& context, const Work& work) {
+    using Real = typename Team::Real;
+    const HitErrorSettings& least = context.settings.tracks.hitErrors;
+    const uint32_t count = usableHits(work);
+    team.forShare(packsFor<Real>(count), [&](uint32_t pack) {
+      Hit* hits = work.hits + pack * kLanes<Real>;
+      const uint32_t filled = lesser(count - pack * kLanes<Real>, kLanes<Real>);
+      const auto position =
+          gatherQuad<Real>([&](uint32_t lane) -> auto& { return hits[lesser(lane, filled - 1)].positionAndPhi; }).xyz;
+      const Real phi = azimuth(position.x, position.y);
+      const Real r = radiusOf(position);
+      for (uint32_t lane = 0; lane < filled; ++lane) {
+        Hit hit = hits[lane];
+        const auto raise = [](float& variance, const PerLayer& bySize, int size) {
+          variance = greater(variance, square(bySize.orLast(static_cast<uint32_t>(greater(size - 1, 0)) / 8)));
+        };
+        const bool barrel = context.layers[hit.layer].barrel;
+        raise(hit.varX, barrel ? least.barrelX : least.diskX, hit.sizeX);
+        raise(hit.varY, barrel ? least.barrelY : least.diskY, hit.sizeY);
+        hit.positionAndPhi.w = laneOf(phi, lane);
+        hits[lane] = hit;
+        forEachCell(context, work.grid, hit, laneOf(r, lane), [](uint32_t& entry) { Team::add(entry, 1U); });
+      }
+    });
+  }
+};
+
+/// Turns the counts of hits into starts.
+struct ScanHits : Stage {
+  static constexpr const char* kName = "scan_hits";
   static constexpr uint32_t kThreads = 512;
+  static constexpr uint32_t kTeamsPerMultiprocessor = 3;
 
   template <class Team>
   HOST_DEVICE static void run(Team& team, Shared& /*shared*/, const Context& context, const Work& work) {
     team.forTasks(context.layerCount + 1, [&](uint32_t layer) {
       if (layer == context.layerCount) {
-        team.scan(work.moduleStart, context.moduleCount);
+        team.scan(work.moduleStart + 1, context.moduleCount);
         return;
       }
-      const uint32_t count = team.scan(work.grid.cellStart + size_t{layer} * (kLayerCells + 1), kLayerCells);
-      team.once([&] { work.counters->layers[layer] = {Team::add(work.counters->placedHits, count), count}; });
+      const uint32_t entries = team.scan(work.grid.cellsOf(layer) + 1, kLayerCells);
+      team.once([&] { work.counters->layers[layer] = {Team::add(work.counters->placedHits, entries), entries / 2}; });
     });
   }
 };
@@ -49,51 +90,86 @@ struct PlaceHits : Stage {
     const Grid grid = work.grid;
     team.forShare(usableHits(work), [&](uint32_t index) {
       const Hit hit = work.hits[index];
-      const Module& module = context.modules[hit.module];
-      const uint32_t place = work.counters->layers[module.layer].first +
-                             grid.cellStart[cellOf(context, module.layer, hit)] + hit.arrivalInCell;
+      const float yLocal = work.hitDetails[index].yLocal;
+      const uint32_t first = work.counters->layers[hit.layer].first;
       // Radiation breaks long clusters first on the innermost layer's inner ladders, which face the beam.
-      const bool damaged = !ideal && module.layer == 0 && dot(module.ez, module.centre) < 0;
-      grid.phi[place] = hit.phi;
-      grid.r[place] = radiusOf(hit.position);
-      grid.z[place] = hit.position.z;
-      grid.size[place] = damaged ? 0 : static_cast<float>(greater<int>(hit.sizeY, 0));
-      grid.hit[place] = index;
-      work.byModule[work.moduleStart[hit.module] + hit.arrivalInModule] = {hit.yLocal, index};
-      work.firstAtMiddle[index] = kNone;
-      work.firstAtOuter[index] = kNone;
+      const Module& module = context.modules[hit.module];
+      const bool damaged = !ideal && hit.layer == 0 && dot(module.ez, module.centre) < 0;
+      const Quad<float> point{{hit.positionAndPhi.w, radiusOf(hit.position()), hit.position().z},
+                              damaged ? 0 : static_cast<float>(greater<int>(hit.sizeY, 0))};
+      const uint32_t inModule = Team::add(work.moduleStart[hit.module + 1], 1U);
+      forEachCell(context, grid, hit, point.xyz.y, [&](uint32_t& entry) {
+        const uint32_t place = first + Team::add(entry, 1U);
+        grid.points[place] = point;
+        grid.hit[place] = index;
+        if constexpr (kLanes<typename Team::Real> > 1) {
+          grid.phi[place] = point.xyz.x;
+          grid.r[place] = point.xyz.y;
+          grid.z[place] = point.xyz.z;
+          grid.size[place] = point.w;
+        }
+      });
+      work.byModule[inModule] = index;
+      work.yByModule[inModule] = yLocal;
+      work.firstLink[index] = kNone;
       work.bids[index] = ~uint64_t{0};
-      work.taken[index] = 0;
+      work.takenIn[index] = kNone;
     });
   }
 };
 
 /// The order of the output. Only hits that are equal in everything, and so interchangeable, go by their index.
 HOST_DEVICE bool hitBefore(const Work& work, uint32_t first, uint32_t second) {
-  const Hit& a = work.hits[first];
-  const Hit& b = work.hits[second];
-  if (a.module != b.module) return a.module < b.module;
-  if (a.yLocal != b.yLocal) return a.yLocal < b.yLocal;
-  if (a.xLocal != b.xLocal) return a.xLocal < b.xLocal;
-  using Words = std::array<uint32_t, sizeof(Hit) / sizeof(uint32_t)>;
-  const auto wordsA = std::bit_cast<Words>(a);
-  const auto wordsB = std::bit_cast<Words>(b);
-  for (size_t i = 0; i < wordsA.size() - 2; ++i) {  // the last two hold the order of arrival
-    if (wordsA[i] != wordsB[i]) return wordsA[i] < wordsB[i];
+  struct Content {
+    Hit hit;
+    HitDetails details;
+  };
+  const Content a{work.hits[first], work.hitDetails[first]};
+  const Content b{work.hits[second], work.hitDetails[second]};
+  if (a.hit.module != b.hit.module) return a.hit.module < b.hit.module;
+  if (a.details.yLocal != b.details.yLocal) return a.details.yLocal < b.details.yLocal;
+  if (a.details.xLocal != b.details.xLocal) return a.details.xLocal < b.details.xLocal;
+  int order = 0;
+  const auto compareBits = [&order]<class T>(const T& left, const T& right) {
+    using Words = std::array<uint32_t, sizeof(T) / sizeof(uint32_t)>;
+    const auto x = std::bit_cast<Words>(left);
+    const auto y = std::bit_cast<Words>(right);
+    for (size_t i = 0; i < x.size(); ++i) order = order != 0 ? order : (x[i] > y[i]) - (x[i] < y[i]);
+  };
+  compareBits(a.hit, b.hit);
+  compareBits(a.details, b.details);
+  return order != 0 ? order < 0 : first < second;
+}
+
+/// Depends on content alone, and differs even between hits in one place, which an input of hits may hold.
+HOST_DEVICE uint32_t hitDigest(const Work& work, uint32_t index) {
+  const Hit& hit = work.hits[index];
+  uint32_t digest = std::bit_cast<uint32_t>(hit.positionAndPhi.w) ^ std::bit_cast<uint32_t>(hit.position().z) << 8;
+  if (work.input.kind != Input::Kind::hits) return digest;
+  const float y = work.hitDetails[index].yLocal;
+  for (uint32_t i = work.moduleStart[hit.module]; i < work.moduleStart[hit.module + 1]; ++i) {
+    const uint32_t other = work.byModule[i];
+    if (work.yByModule[i] != y || other == index || work.hitDetails[other].xLocal != work.hitDetails[index].xLocal)
+      continue;
+    digest += hitBefore(work, other, index);
   }
-  return first < second;
+  return digest;
 }
 
 HOST_DEVICE uint32_t hitNumber(const Work& work, uint32_t index) {
-  const Hit& hit = work.hits[index];
-  const float y = hit.yLocal;
-  const uint32_t first = work.moduleStart[hit.module];
-  const uint32_t end = work.moduleStart[hit.module + 1];
+  const uint32_t module = work.hits[index].module;
+  const float y = work.hitDetails[index].yLocal;
+  const uint32_t first = work.moduleStart[module];
+  const uint32_t end = work.moduleStart[module + 1];
+  const float* others = work.yByModule;
   uint32_t number = first;
-  for (uint32_t i = first; i < end; ++i) {
-    const ModuleEntry other = work.byModule[i];
-    number += other.yLocal < y;
-    if ((other.yLocal == y) & (other.hit != index)) number += hitBefore(work, other.hit, index);
+  uint32_t level = 0;
+  for (size_t i = first; i < end; ++i) {
+    number += others[i] < y;
+    level += others[i] == y;
+  }
+  for (uint32_t i = first; level > 1 && i < end; ++i) {
+    if (others[i] == y && work.byModule[i] != index) number += hitBefore(work, work.byModule[i], index);
   }
   return number;
 }

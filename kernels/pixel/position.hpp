@@ -11,10 +11,8 @@ struct Extent {
   uint32_t firstCharge = 0, lastCharge = 0;
 
   HOST_DEVICE void add(uint32_t pixel, uint32_t charge) {
-    // Masks, because a branch here would be mispredicted half of the time.
-    const auto onlyIf = [](bool condition, uint32_t value) { return value & (0U - static_cast<uint32_t>(condition)); };
-    firstCharge = onlyIf(pixel >= first, firstCharge) + onlyIf(pixel <= first, charge);
-    lastCharge = onlyIf(pixel <= last, lastCharge) + onlyIf(pixel >= last, charge);
+    firstCharge = pick(pixel >= first, firstCharge, 0) + pick(pixel <= first, charge, 0);
+    lastCharge = pick(pixel <= last, lastCharge, 0) + pick(pixel >= last, charge, 0);
     first = lesser(pixel, first);
     last = greater(pixel, last);
   }
@@ -55,6 +53,9 @@ HOST_DEVICE Point globalPosition(const Module& module, float xLocal, float yLoca
   return module.centre + xLocal * module.ex + yLocal * module.ey;
 }
 
-HOST_DEVICE float radiusOf(const Point& point) { return sqrt(fma(point.x, point.x, point.y * point.y)); }
+template <class Real>
+HOST_DEVICE Real radiusOf(const Vector3<Real>& point) {
+  return sqrt(fma(point.x, point.x, point.y * point.y));
+}
 
 }  // namespace hairtrigger

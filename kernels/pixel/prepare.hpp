@@ -56,24 +56,17 @@ struct Prepare : Stage {
   }
 
   /// False if the hit cannot be: unknown module, no valid numbers, or a place outside the module's layer.
-  HOST_DEVICE static bool readHit(const Context& context, const HitColumns<In>& input, uint32_t i, Hit& hit) {
+  HOST_DEVICE static bool readHit(const Context& context, const HitColumns<In>& input, uint32_t i, HitDetails& hit,
+                                  Point& position) {
     if (input.module[i] >= context.moduleCount) return false;
     const Module& module = context.modules[input.module[i]];
-    hit.module = input.module[i];
-    hit.xLocal = input.xLocal[i];
-    hit.yLocal = input.yLocal[i];
-    hit.varXLocal = input.varXLocal[i];
-    hit.varYLocal = input.varYLocal[i];
-    hit.charge = input.charge[i];
-    hit.sizeX = input.sizeX[i];
-    hit.sizeY = input.sizeY[i];
-    hit.position =
+    hit = {input.xLocal[i], input.yLocal[i], input.varXLocal[i], input.varYLocal[i], input.charge[i]};
+    position =
         input.x != nullptr ? Point{input.x[i], input.y[i], input.z[i]} : globalPosition(module, hit.xLocal, hit.yLocal);
     const LayerShape& layer = context.layers[module.layer];
     const Interval<float> variance{0, 100};
     return isFinite(hit.xLocal) && isFinite(hit.yLocal) && variance.contains(hit.varXLocal) &&
-           variance.contains(hit.varYLocal) && layer.r.contains(radiusOf(hit.position)) &&
-           layer.z.contains(hit.position.z);
+           variance.contains(hit.varYLocal) && layer.r.contains(radiusOf(position)) && layer.z.contains(position.z);
   }
 
   template <class Team>
@@ -83,11 +76,12 @@ struct Prepare : Stage {
       if (input.module[i] < context.moduleCount) Team::add(work.moduleInputs[input.module[i]], 1U);
     });
     team.forEach(work.input.count, [&](uint32_t i) {
-      Hit hit{};
-      if (!readHit(context, input, i, hit)) {
+      HitDetails details{};
+      Point position;
+      if (!readHit(context, input, i, details, position)) {
         Team::add(work.counters->summary.droppedWords, 1U);
-      } else if (!maskedAsNoisy<Team>(context, work, hit.module)) {
-        addHit<Team>(context, work, hit);
+      } else if (!maskedAsNoisy<Team>(context, work, input.module[i])) {
+        addHit<Team>(context, work, input.module[i], position, details, input.sizeX[i], input.sizeY[i]);
       }
     });
   }

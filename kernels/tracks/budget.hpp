@@ -11,7 +11,7 @@ HOST_DEVICE bool searchAbandoned(const Context& context, const Work& work) {
   const Counters& counters = *work.counters;
   const Limits& limits = context.settings.limits;
   return Team::peek(counters.steps) > limits.steps || Team::peek(counters.doublets) > limits.doublets ||
-         Team::peek(counters.triplets) > work.capacity.triplets;
+         Team::peek(counters.triplets) > work.capacity.triplets || Team::peek(counters.crowded) != 0;
 }
 
 /// For stages that run after all steps are counted and all chains are made.

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/core/team.hpp"
-#include "kernels/work.hpp"
+#include "kernels/tracks/hit_pack.hpp"
 
 namespace hairtrigger {
 
@@ -20,27 +20,30 @@ HOST_DEVICE Real fitCost(const CostSettings& weights, const Helix<Real>& helix, 
 }
 
 /// How the clusters' sizes, in pixels, differ from the track's path through each sensor.
-HOST_DEVICE float shapeCost(const Context& context, const Work& work, const uint32_t* hits, uint32_t hitCount) {
-  constexpr float kSpread = 0.375F;  // pixels that diffusion and rounding add on average
-  const auto odds = [](int size, float path) {
-    const float mismatch = static_cast<float>(size) / 8 - greater(path + kSpread, 1.F);
-    return fma(mismatch, select(size > 0, mismatch, 0), 1.F);
-  };
-  float oddsX = 1;
-  float oddsY = 1;
-  for (uint32_t i = 0; i < hitCount; ++i) {
-    const Hit& hit = work.hits[hits[i]];
-    const Point direction = hit.position - work.hits[hits[i == 0 ? 1 : i - 1]].position;
-    const Sensor& sensor = context.sensors[hit.module];
-    const Module& module = context.modules[hit.module];
-    const float depth = module.thickness / dot(direction, sensor.ez);
-    oddsX *= odds(hit.sizeX, abs(fma(depth, dot(direction, sensor.ex), -module.x.lorentzWidth)) / module.x.pitch);
-    oddsY *= odds(hit.sizeY, abs(fma(depth, dot(direction, sensor.ey), -module.y.lorentzWidth)) / module.y.pitch);
-  }
-  const CostSettings& weights = context.settings.tracks.cost;
+template <class Real, class PackAt>
+HOST_DEVICE Real shapeCost(const CostSettings& weights, uint32_t hitCount, PackAt packAt) {
+  constexpr float kSpread = 0.375F;   // pixels that diffusion and rounding add on average
   constexpr float kMostOdds = 1e30F;  // also replaces NaN
-  return weights.clusterWidth * roughLog(lesser(oddsX, kMostOdds)) +
-         weights.clusterLength * roughLog(lesser(oddsY, kMostOdds));
+  const auto odds = [](const Real& size, const Real& path) {
+    const Real mismatch = 0.125F * size - greater(abs(path) + kSpread, Real(1.F));
+    return fma(mismatch, select(size > 0.F, mismatch, Real(0.F)), Real(1.F));
+  };
+  Real oddsX(1.F);
+  Real oddsY(1.F);
+  Vector3<Real> neighbour = packAt(1).position();
+  for (uint32_t i = 0; i < hitCount; ++i) {
+    const HitPack<Real> hit = packAt(i);
+    const Vector3<Real> direction = hit.position() - neighbour;
+    neighbour = hit.position();
+    const Real perDepth = 1.F / dot(direction, hit.sensor(&Sensor::ezAndHalfY).xyz);
+    const Real slopeX = perDepth * dot(direction, hit.sensor(&Sensor::exAndMaterial).xyz);
+    const Real slopeY = perDepth * dot(direction, hit.sensor(&Sensor::eyAndHalfX).xyz);
+    const Quad<Real> path = hit.sensor(&Sensor::pathInPixels);
+    oddsX *= odds(hit.field(&Hit::sizeX), fma(path.xyz.x, slopeX, -path.xyz.y));
+    oddsY *= odds(hit.field(&Hit::sizeY), fma(path.xyz.z, slopeY, -path.w));
+  }
+  return weights.clusterWidth * roughLog(lesser(oddsX, Real(kMostOdds))) +
+         weights.clusterLength * roughLog(lesser(oddsY, Real(kMostOdds)));
 }
 
 /// A histogram of where the long tracks start. A three-hit track among many of them comes from a vertex.

@@ -11,18 +11,27 @@ struct GridHit {
   Real phi, r, z, size;
 };
 
-template <class Real>
-HOST_DEVICE GridHit<Real> consecutiveHits(const Grid& grid, uint32_t first) {
-  return {load<Real>(grid.phi + first), load<Real>(grid.r + first), load<Real>(grid.z + first),
-          load<Real>(grid.size + first)};
-}
-
 template <class Real, class IndexOf>
 HOST_DEVICE GridHit<Real> gatherHits(const Grid& grid, IndexOf indexOf) {
-  const auto column = [&](const float* values) {
-    return gather<Real>([&](uint32_t lane) { return values[indexOf(lane)]; });
-  };
-  return {column(grid.phi), column(grid.r), column(grid.z), column(grid.size)};
+  const Quad<Real> point = gatherQuad<Real>([&](uint32_t lane) -> auto& { return grid.points[indexOf(lane)]; });
+  return {point.xyz.x, point.xyz.y, point.xyz.z, point.w};
+}
+
+template <class Real>
+HOST_DEVICE GridHit<Real> consecutiveHits(const Grid& grid, uint32_t first) {
+  if constexpr (kLanes<Real> == 1) {
+    return gatherHits<Real>(grid, [=](uint32_t /*lane*/) { return first; });
+  } else {
+    return {load<Real>(grid.phi + first), load<Real>(grid.r + first), load<Real>(grid.z + first),
+            load<Real>(grid.size + first)};
+  }
+}
+
+/// A barrel cluster's length grows with |dz/dr|.
+template <class Real>
+HOST_DEVICE auto fitsSlope(const Real& size, const Real& dr, const Real& dz, const SizeCut& cut) {
+  const Real mismatch = fma(size, dr, -cut.perSlope * abs(dz));
+  return ((mismatch >= cut.mismatch.low * dr) & (mismatch <= cut.mismatch.high * dr)) | (size == 0.F);
 }
 
 template <class Real>
@@ -35,12 +44,11 @@ HOST_DEVICE auto isDoublet(const GridHit<Real>& inner, const GridHit<Real>& oute
   const auto fromBeam = abs(fma(inner.z, outer.r, -outer.z * inner.r)) <= cuts.maxZ0 * dr;
   // A circle of diameter D through the beam line turns by dphi^2 = dr^2 / (D^2 - r1 r2).
   const auto stiff = square(dphi) * fma(-inner.r, outer.r, Real(cuts.minDiameter2)) <= square(dr);
-  // A barrel cluster's length grows with |dz/dr|.
-  const auto sizesAgree =
-      ((abs(outer.size - inner.size) <= cuts.maxSizeDifference) | (outer.size == 0.F)) &
-      (inner.size >= cuts.minInnerSize) &
-      (abs(fma(inner.size, dr, -cuts.sizePerSlope * abs(outer.z - inner.z))) <= cuts.maxSizeMismatch * dr);
-  return inWindow & fromBeam & stiff & (sizesAgree | (inner.size == 0.F));
+  const auto sizesAgree = ((abs(outer.size - inner.size) <= cuts.maxSizeDifference) | (outer.size == 0.F)) &
+                          (inner.size >= cuts.minInnerSize);
+  const Real dz = outer.z - inner.z;
+  return inWindow & fromBeam & stiff & (sizesAgree | (inner.size == 0.F)) &
+         fitsSlope(inner.size, dr, dz, cuts.innerSize) & fitsSlope(outer.size, dr, dz, cuts.outerSize);
 }
 
 /// Whether three hits are nearly on a line in r-z: twice their triangle's area, over the long side and its extent in

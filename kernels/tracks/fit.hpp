@@ -1,9 +1,10 @@
 // Fits the chains, a pack of equal length at a time, and keeps those that pass the track cuts as candidates.
 #pragma once
 
-#include "kernels/tracks/chains.hpp"
+#include "kernels/pixel/hits.hpp"
 #include "kernels/tracks/cost.hpp"
-#include "kernels/tracks/helix_fit.hpp"
+#include "kernels/tracks/fishbone.hpp"
+#include "kernels/tracks/hit_pack.hpp"
 
 namespace hairtrigger {
 
@@ -28,40 +29,6 @@ struct FitChains : Stage {
   }
 
  private:
-  /// The hit at `place` on each chain.
-  template <class Real>
-  struct HitPack {
-    std::array<const Hit*, kLanes<Real>> hits;
-
-    HOST_DEVICE HitPack(const Work& work, const uint32_t* chains, uint32_t length, uint32_t filled, uint32_t place) {
-      for (uint32_t lane = 0; lane < kLanes<Real>; ++lane) {
-        hits[lane] = work.hits + chains[lesser(lane, filled - 1) * length + place];
-      }
-    }
-
-    [[nodiscard]] HOST_DEVICE Vector3<Real> position() const {
-      return gatherPoint<Real>([&](uint32_t lane) { return hits[lane]->position; });
-    }
-
-    [[nodiscard]] HOST_DEVICE Measurement<Real> measurement(const Context& context) const {
-      const auto sensor = [&](uint32_t lane) -> const Sensor& { return context.sensors[hits[lane]->module]; };
-      const HitErrorSettings& least = context.settings.tracks.hitErrors;
-      const auto errorFor = [](const PerLayer& bySize, int size) { return bySize.orLast(greater(size - 1, 0) / 8); };
-      const Real leastX = gather<Real>([&](uint32_t lane) {
-        return errorFor(sensor(lane).barrel ? least.barrelX : least.diskX, hits[lane]->sizeX);
-      });
-      const Real leastY = gather<Real>([&](uint32_t lane) {
-        return errorFor(sensor(lane).barrel ? least.barrelY : least.diskY, hits[lane]->sizeY);
-      });
-      return {position(),
-              gatherPoint<Real>([&](uint32_t lane) { return sensor(lane).ex; }),
-              gatherPoint<Real>([&](uint32_t lane) { return sensor(lane).ey; }),
-              greater(gather<Real>([&](uint32_t lane) { return hits[lane]->varXLocal; }), square(leastX)),
-              greater(gather<Real>([&](uint32_t lane) { return hits[lane]->varYLocal; }), square(leastY)),
-              gather<Real>([&](uint32_t lane) { return sensor(lane).material; })};
-    }
-  };
-
   template <class Team>
   HOST_DEVICE static void fitPack(const Context& context, const Work& work, const uint32_t* chains, uint32_t length,
                                   uint32_t filled) {
@@ -71,9 +38,9 @@ struct FitChains : Stage {
     const auto packAt = [&](uint32_t i) {
       const bool spread = settings.fitHits == FitHits::spreadFour && length > 4;
       const uint32_t place = !spread ? i : i == 3 ? length - 1 : (i * length + 2) / 4;
-      return HitPack<Real>(work, chains, length, filled, place);
+      return HitPack<Real>(context, work, chains + place, length, filled);
     };
-    const auto hitAt = [&](uint32_t i) { return packAt(i).measurement(context); };
+    const auto hitAt = [&](uint32_t i) { return packAt(i).measurement(); };
     const FitModel model{context.gevPerCm, settings.material.perCm, settings.material.beamPipe,
                          settings.material.beamPipeRadius};
     const Prefit<Real> prefit(packAt(0).position(), packAt(count / 2).position(), packAt(count - 1).position(),
@@ -81,20 +48,22 @@ struct FitChains : Stage {
     const Helix<Real> helix = settings.fit == Fit::riemann ? fitRiemann(prefit, count, hitAt, model)
                                                            : fitBrokenLine(prefit, count, hitAt, model);
 
-    const Real cost = fitCost(settings.cost, helix, length, count, work.counters->summary.hits);
+    const Real cost = fitCost(settings.cost, helix, length, count, work.counters->summary.hits) +
+                      shapeCost<Real>(settings.cost, length, [&](uint32_t i) {
+                        return HitPack<Real>(context, work, chains + i, length, filled);
+                      });
     // Past this, nothing that is learnt later can save a candidate.
     const float maxCost = (settings.minQuality == Quality::loose ? settings.cost.maxLoose : settings.cost.maxTight) +
                           (length == 3 ? TracksAlongBeam::greatestGain(settings.cost) : 0);
     const auto passes = passesCuts(helix, length == 3 ? settings.threeHits : settings.moreHits, settings);
     forEachLane<Real>(passes & (cost <= maxCost), filled, [&](uint32_t lane) {
       const uint32_t* hits = chains + size_t{lane} * length;
-      const float total = laneOf(cost, lane) + shapeCost(context, work, hits, length);
-      if (total > maxCost || (settings.fishbone.late && hasShadowedDoublet(context, work, hits, length))) return;
+      if (usesLateFishbone(context) && hasShadowedDoublet(context, work, hits, length)) return;
       const uint32_t index = Team::append(work.counters->candidates);
       if (index >= work.capacity.candidates) return;
       uint32_t digest = 0;
-      for (uint32_t i = 0; i < length; ++i) digest = 31 * digest + std::bit_cast<uint32_t>(work.hits[hits[i]].phi);
-      work.candidates[index] = {laneOf(helix, lane),          hits,  total,         digest,
+      for (uint32_t i = 0; i < length; ++i) digest = (digest + hitDigest(work, hits[i])) * 0x9E3779B1U;
+      work.candidates[index] = {fromLane<float>(helix, lane), hits,  laneOf(cost, lane), digest,
                                 static_cast<uint8_t>(length), false, Quality::loose};
     });
   }
@@ -113,15 +82,6 @@ struct FitChains : Stage {
     const Real sum = helix.varPhi + helix.varTip + helix.varInvPt + helix.varCotTheta + helix.varZip;
     return (abs(helix.invPt) * cuts.minPt < 1.F) & (abs(helix.tip) < cuts.maxTip) & (abs(helix.zip) < settings.maxZip) &
            (helix.chi2Ndof < cuts.maxChi2Ndof * chi2Scale) & (least > 0.F) & (sum < 1e30F);
-  }
-
-  HOST_DEVICE static bool hasShadowedDoublet(const Context& context, const Work& work, const uint32_t* hits,
-                                             uint32_t length) {
-    const auto onChain = [&](uint32_t triplet) { return work.onChain[triplet] != 0; };
-    for (uint32_t i = 1; i < length; ++i) {
-      if (isShadowed(context, work, hits[i - 1], hits[i], onChain, [] { return true; })) return true;
-    }
-    return false;
   }
 };
 

@@ -24,38 +24,43 @@ HOST_DEVICE Crossing along(const Helix<float>& helix, float curvature, float s) 
 /// Whether the line passes through the sensor, at least `margin` from its edges.
 HOST_DEVICE bool pierces(const Crossing& line, const Sensor& sensor, float margin) {
   // Everything is multiplied by the direction's normal component, which saves a division.
-  const Point from = line.position - sensor.centre;
-  const float approach = dot(line.direction, sensor.ez);
-  const Point onPlane = approach * from - dot(from, sensor.ez) * line.direction;
-  return (abs(dot(onPlane, sensor.ex)) < (sensor.halfX - margin) * abs(approach)) &
-         (abs(dot(onPlane, sensor.ey)) < (sensor.halfY - margin) * abs(approach));
+  const Point from = line.position - sensor.centre.xyz;
+  const float approach = dot(line.direction, sensor.ezAndHalfY.xyz);
+  const Point onPlane = approach * from - dot(from, sensor.ezAndHalfY.xyz) * line.direction;
+  return (abs(dot(onPlane, sensor.exAndMaterial.xyz)) < (sensor.eyAndHalfX.w - margin) * abs(approach)) &
+         (abs(dot(onPlane, sensor.eyAndHalfX.xyz)) < (sensor.ezAndHalfY.w - margin) * abs(approach));
+}
+
+/// The arc from the beam line to the middle of the layer, or 0 if the track clearly misses the layer.
+HOST_DEVICE float arcTo(const LayerShape& layer, const Helix<float>& helix, float curvature) {
+  const float s =
+      layer.barrel ? arcLength(layer.r.middle(), curvature) : (layer.z.middle() - helix.zip) / helix.cotTheta;
+  const bool inside = layer.barrel ? layer.z.contains(fma(s, helix.cotTheta, helix.zip))
+                                   : s > layer.r.low && s < arcLength(layer.r.high, curvature);
+  return inside && abs(curvature * s) < 1 ? s : 0;
 }
 
 /// Only modules with other hits in this event count: a silent one may be dead.
 HOST_DEVICE uint32_t countHoles(const Context& context, const Work& work, const Candidate& candidate) {
-  const Helix<float>& helix = candidate.helix;
-  uint32_t layersWithHits = 0;
-  for (uint32_t i = 0; i < candidate.hitCount; ++i) {
-    layersWithHits |= 1U << context.sensors[work.hits[candidate.hits[i]].module].layer;
-  }
+  const Helix<float> helix = candidate.helix;
   const float curvature = -helix.invPt * context.gevPerCm;
   const float margin = context.settings.tracks.cost.holeMargin;
+  uint32_t missed = 0;
+  for (uint32_t i = 0; i < context.layerCount; ++i)
+    missed |= uint32_t{arcTo(context.layers[i], helix, curvature) > 0} << i;
+  for (uint32_t i = 0; i < candidate.hitCount; ++i) missed &= ~(1U << work.hits[candidate.hits[i]].layer);
   uint32_t holes = 0;
-  for (uint32_t index = 0; index < context.layerCount; ++index) {
-    if ((layersWithHits >> index & 1) != 0) continue;
-    const LayerShape& layer = context.layers[index];
-    const float s = layer.barrel ? arcLength(0.5F * (layer.r.low + layer.r.high), curvature)
-                                 : (0.5F * (layer.z.low + layer.z.high) - helix.zip) / helix.cotTheta;
-    if (!(s > 0 && s < 2 * layer.r.high && abs(curvature * s) < 1)) continue;
-    const Crossing crossing = along(helix, curvature, s);
-    if (!(layer.barrel ? layer.z.contains(crossing.position.z) : layer.r.contains(radiusOf(crossing.position))))
-      continue;
-    const uint32_t key = index * kPhiBins + phiBin(azimuth(crossing.position.x, crossing.position.y));
+  for (; missed != 0; missed &= missed - 1) {
+    const LayerShape& layer = context.layers[lowestBit(missed)];
+    const Crossing crossing = along(helix, curvature, arcTo(layer, helix, curvature));
+    const Point& point = crossing.position;
+    const uint32_t key =
+        nearbyKey(lowestBit(missed), phiBin(azimuth(point.x, point.y)), layer.alongBin(radiusOf(point), point.z));
     bool hole = false;
-    for (uint32_t i = context.modulesByPhi.start[key]; i < context.modulesByPhi.start[key + 1]; ++i) {
-      const uint32_t module = context.modulesByPhi.items[i];
-      hole |= pierces(crossing, context.sensors[module], margin) &
-              (work.moduleStart[module + 1] > work.moduleStart[module]);
+    for (uint32_t i = context.nearbyModules.start[key], end = context.nearbyModules.start[key + 1]; i < end; ++i) {
+      const uint32_t module = context.nearbyModules.items[i];
+      const Sensor sensor = context.sensors[module];
+      hole |= pierces(crossing, sensor, margin) & (work.moduleStart[module + 1] > work.moduleStart[module]);
     }
     holes += hole;
   }

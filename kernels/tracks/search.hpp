@@ -1,5 +1,5 @@
-// Proposes triplets. Only the outer doublet is formed, in the emptier layers; it points to a few cells of each inner
-// layer. Doublets live in fast memory, a few middle hits at a time.
+// Finds triplets. Only their outer doublet is searched for, in the emptier layers; it points to a few cells of each
+// inner layer. Each step fills a queue in fast memory for the next, so that warps and SIMD lanes stay full.
 #pragma once
 
 #include "kernels/core/team.hpp"
@@ -8,130 +8,224 @@
 
 namespace hairtrigger {
 
+/// Pairs of an item and a hit in the grid. Its count goes on past its capacity.
+template <uint32_t Capacity>
+struct MatchQueue {
+  struct alignas(8) Match {
+    uint32_t item, hit;
+  };
+
+  std::array<Match, Capacity> matches;
+  uint32_t count, steps;
+};
+
 struct Search : Stage {
   static constexpr const char* kName = "search";
   static constexpr uint32_t kThreads = 128;
+  static constexpr uint32_t kTeamsPerMultiprocessor = 8;
   static constexpr uint32_t kMiddleHits = 128;  ///< in a task
-  static constexpr uint32_t kQueued = 2048;
 
-  struct alignas(8) Doublet {
-    uint32_t middle, outer;
-  };
   struct Shared {
-    std::array<Doublet, kQueued> doublets;
-    uint32_t count;
+    MatchQueue<2048> doublets;  ///< middle hit, outer hit
+    MatchQueue<1024> triplets;  ///< doublet, inner hit
+    uint32_t abandoned;
   };
 
   template <class Team>
   HOST_DEVICE static void run(Team& team, Shared& shared, const Context& context, const Work& work) {
     if (!work.hitsFit()) return;
-    Budget<Team> budget(context, work);
+    Searcher<Team> searcher{team, shared, context, work};
     for (uint32_t pair = 0; pair < context.pairs.count; ++pair) {
       const uint32_t layer = context.pairs.items[pair].inner;
       if (context.firstPairInto[layer] == context.firstPairInto[layer + 1]) continue;
       const Slice hits = work.counters->layers[layer];
       team.forTasks((hits.count + kMiddleHits - 1) / kMiddleHits, [&](uint32_t task) {
-        const Slice middle{hits.first + task * kMiddleHits, lesser(kMiddleHits, hits.count - task * kMiddleHits)};
-        searchFrom(team, shared, Searcher<Team>{context, work, work.grid, budget}, middle, context.pairs.items[pair]);
+        searcher.findDoublets({hits.first + task * kMiddleHits, lesser(kMiddleHits, hits.count - task * kMiddleHits)},
+                              context.pairs.items[pair]);
       });
     }
-    budget.settle(team);
+    searcher.report();
   }
 
  private:
   template <class Team>
   struct Searcher {
+    using Real = typename Team::Real;
+
+    Team& team;
+    Shared& shared;
     const Context& context;
     const Work& work;
-    const Grid grid;
-    Budget<Team>& budget;
+    uint64_t steps = 0, doublets = 0;  ///< not yet reported
+    bool abandoned = false;
 
-    /// Calls found(index) for each hit in one lane's window that passes test(pack of hits).
-    template <class Real, class Test, class Found>
-    HOST_DEVICE void scan(uint32_t layer, const Window<Real>& window, uint32_t lane, Test test, Found found) const {
-      using Hits = typename Team::Real;
-      const auto bin = [&](const Real& value) { return static_cast<uint32_t>(static_cast<int>(laneOf(value, lane))); };
-      const uint32_t* cells = grid.cellStart + size_t{layer} * (kLayerCells + 1);
-      const uint32_t firstHit = work.counters->layers[layer].first;
-      const uint32_t low = bin(window.along.low);
-      const uint32_t high = bin(window.along.high) + 1;
-      for (uint32_t phi = bin(window.phi.low), last = bin(window.phi.high); phi <= last; ++phi) {
-        const uint32_t row = phi % kPhiBins * kAlongBins;
-        const uint32_t begin = firstHit + cells[row + low];
-        const uint32_t end = firstHit + cells[row + high];
-        if (!budget.spend(end - begin)) return;
-        for (uint32_t i = begin; i < end; i += kLanes<Hits>) {
-          forEachLane<Hits>(test(consecutiveHits<Hits>(grid, i)), end - i, [&](uint32_t passed) { found(i + passed); });
+    HOST_DEVICE void findDoublets(Slice middleHits, const PairCuts& cuts) {
+      const LayerShape& layer = context.layers[cuts.outer];
+      const auto windowOf = [&](uint32_t first, uint32_t /*filled*/, Cells<Real>& cells) {
+        return OuterWindow<Real>::of(consecutiveHits<Real>(work.grid, first), cuts, layer, cells);
+      };
+      match(shared.doublets, middleHits, cuts.outer, cuts.outerSize, windowOf, [&](uint32_t count) {
+        doublets += count;
+        for (uint32_t pair = context.firstPairInto[cuts.inner]; pair < context.firstPairInto[cuts.inner + 1]; ++pair) {
+          findTriplets(count, context.pairs.items[pair], cuts);
+        }
+      });
+    }
+
+    HOST_DEVICE void findTriplets(uint32_t doubletCount, const PairCuts& innerCuts, const PairCuts& outerCuts) {
+      const TripletSettings& settings = context.settings.tracks.triplets;
+      const float maxBend = settings.maxBend.orLast(innerCuts.outer);
+      const float maxTip = settings.maxTip.orLast(innerCuts.inner);
+      const auto windowOf = [&](uint32_t first, uint32_t filled, Cells<Real>& cells) {
+        const auto doublet = [&](uint32_t lane) { return shared.doublets.matches[first + lesser(lane, filled - 1)]; };
+        return InnerWindow<Real>::of(gatherHits<Real>(work.grid, [&](uint32_t lane) { return doublet(lane).item; }),
+                                     gatherHits<Real>(work.grid, [&](uint32_t lane) { return doublet(lane).hit; }),
+                                     innerCuts, context.layers[innerCuts.inner], maxBend, maxTip, context.maxCurvature,
+                                     cells);
+      };
+      match(shared.triplets, {0, doubletCount}, innerCuts.inner, innerCuts.innerSize, windowOf, [&](uint32_t count) {
+        team.forEach(packsFor<Real>(count), [&](uint32_t pack) {
+          const uint32_t first = pack * kLanes<Real>;
+          confirm(first, lesser(count - first, kLanes<Real>), innerCuts, outerCuts, maxBend, maxTip);
+        });
+      });
+    }
+
+    /// Applies the full cuts to a pack of queued triplets, stores those that pass and lists them at their hits.
+    HOST_DEVICE void confirm(uint32_t first, uint32_t filled, const PairCuts& innerCuts, const PairCuts& outerCuts,
+                             float maxBend, float maxTip) const {
+      const Grid& grid = work.grid;
+      std::array<std::array<uint32_t, 3>, kLanes<Real>> places;
+      std::array<std::array<uint32_t, 3>, kLanes<Real>> hits;
+      for (uint32_t lane = 0; lane < kLanes<Real>; ++lane) {
+        const auto [doublet, inner] = shared.triplets.matches[first + lesser(lane, filled - 1)];
+        const auto [middle, outer] = shared.doublets.matches[doublet];
+        places[lane] = {inner, middle, outer};
+        hits[lane] = {grid.hit[inner], grid.hit[middle], grid.hit[outer]};
+      }
+      const auto gridHit = [&](uint32_t k) {
+        return gatherHits<Real>(grid, [&](uint32_t lane) { return places[lane][k]; });
+      };
+      const auto position = [&](uint32_t k) {
+        return gatherQuad<Real>([&](uint32_t lane) -> auto& { return work.hits[hits[lane][k]].positionAndPhi; }).xyz;
+      };
+      const GridHit<Real> inner = gridHit(0);
+      const GridHit<Real> middle = gridHit(1);
+      const GridHit<Real> outer = gridHit(2);
+      const Circle<Real> circle(position(0), position(1), position(2));
+      const Real tip = abs(circle.tip(position(0)));
+      const Real curvature = abs(circle.curvature);
+      const auto passes = isDoublet(inner, middle, innerCuts) & isDoublet(middle, outer, outerCuts) &
+                          isAligned(inner, middle, outer, maxBend) & (curvature <= context.maxCurvature) &
+                          (tip < maxTip);
+      // A three-hit fit gives this same circle, so its cuts can spare it.
+      const TrackSettings& settings = context.settings.tracks;
+      const uint32_t standAlone =
+          laneBits((tip < settings.threeHits.maxTip) & (curvature * settings.threeHits.minPt < context.gevPerCm));
+      const auto cosTheta = [](const Vector3<Real>& step) { return step.z / sqrt(dot(step, step)); };
+      const Real innerCos = cosTheta(position(1) - position(0));
+      const Real outerCos = cosTheta(position(2) - position(1));
+      forEachLane<Real>(passes, filled, [&](uint32_t lane) {
+        const uint32_t index = Team::append(work.counters->triplets);
+        if (index >= work.capacity.triplets) return;
+        const auto [a, b, c] = hits[lane];
+        work.links[size_t{2} * index] = {a, b, Team::exchange(work.firstLink[b], 2 * index), laneOf(innerCos, lane)};
+        work.links[size_t{2} * index + 1] = {b, c, Team::exchange(work.firstLink[c], 2 * index + 1),
+                                             laneOf(outerCos, lane)};
+        work.tripletMarks[index] = {innerCuts.startsTrack, (standAlone >> lane & 1) != 0, false, false};
+      });
+    }
+
+    /// Queues the hits of a layer that each item's window may hold, and calls consume(count). If the queue overflows,
+    /// it starts again with fewer items at a time.
+    template <class Queue, class WindowOf, class Consume>
+    HOST_DEVICE void match(Queue& queue, Slice items, uint32_t layer, SizeCut sizeCut, WindowOf windowOf,
+                           Consume consume) {
+      constexpr uint64_t kReportAt = 1 << 20;
+      const auto capacity = static_cast<uint32_t>(queue.matches.size());
+      for (uint32_t atOnce = items.count; items.count > 0 && !abandoned;) {
+        const Slice some{items.first, lesser(atOnce, items.count)};
+        team.once([&] { queue.count = queue.steps = 0; });
+        fill(queue, some, layer, sizeCut, windowOf);
+        const uint32_t count = queue.count;
+        const uint32_t looked = team.agree(queue.steps);
+        if (count <= capacity) {
+          steps += looked;
+          consume(count);
+          items = {some.first + some.count, items.count - some.count};
+          if (steps >= kReportAt) report();
+        } else if (some.count > 1) {
+          atOnce = greater(some.count * (capacity * 3 / 4) / count, 1U);
+        } else {
+          team.once([&] { Team::raise(work.counters->crowded, 1); });
+          abandoned = true;
         }
       }
     }
 
-    /// Looks for inner hits of `count` doublets, at most a pack of them.
-    template <class Real>
-    HOST_DEVICE void extend(const Doublet* doublets, uint32_t count, uint32_t middleLayer) const {
-      using Hits = typename Team::Real;
-      const TripletSettings& settings = context.settings.tracks.triplets;
-      const auto middle = gatherHits<Real>(grid, [&](uint32_t i) { return doublets[lesser(i, count - 1)].middle; });
-      const auto outer = gatherHits<Real>(grid, [&](uint32_t i) { return doublets[lesser(i, count - 1)].outer; });
-      const float maxBend = settings.maxBend.orLast(middleLayer);
-      for (uint32_t pair = context.firstPairInto[middleLayer]; pair < context.firstPairInto[middleLayer + 1]; ++pair) {
-        const PairCuts& cuts = context.pairs.items[pair];
-        const auto all = Extension<Real>::of(middle, outer, settings.maxTip.orLast(cuts.inner), context.maxCurvature);
-        const Window<Real> window = all.window(cuts, context.layers[cuts.inner], maxBend);
-        forEachLane<Real>(window.phi.low <= window.phi.high, count, [&](uint32_t lane) {
-          const Extension<Hits> one{spread<Hits>(middle, lane), spread<Hits>(outer, lane),
-                                    Hits(laneOf(all.phiSlope, lane)), Hits(laneOf(all.allowance, lane))};
-          const auto test = [&](const GridHit<Hits>& inner) {
-            return isAligned(inner, one.middle, one.outer, maxBend) & one.mayHold(inner);
-          };
-          scan(cuts.inner, window, lane, test, [&](uint32_t inner) {
-            const uint32_t index = Team::append(work.counters->triplets);
-            if (index >= work.capacity.triplets) return;
-            work.triplets[index] = {
-                inner, doublets[lane].middle, doublets[lane].outer, kNone, kNone, static_cast<uint8_t>(pair), 0, 0};
-          });
-        });
-      }
-    }
-  };
-
-  /// One lane's hit in every lane.
-  template <class To, class From>
-  HOST_DEVICE static GridHit<To> spread(const GridHit<From>& hits, uint32_t lane) {
-    return {To(laneOf(hits.phi, lane)), To(laneOf(hits.r, lane)), To(laneOf(hits.z, lane)),
-            To(laneOf(hits.size, lane))};
-  }
-
-  template <class Team>
-  HOST_DEVICE static void searchFrom(Team& team, Shared& shared, const Searcher<Team>& searcher, Slice hits,
-                                     const PairCuts cuts) {
-    using Real = typename Team::Real;
-    constexpr uint32_t kStep = kLanes<Real>;
-    team.once([&] { shared.count = 0; });
-    team.forEach(packsFor<Real>(hits.count), [&](uint32_t pack) {
-      const uint32_t first = hits.first + pack * kStep;
-      const auto middles = consecutiveHits<Real>(searcher.grid, first);
-      const Window<Real> window = outerWindow(middles, cuts, searcher.context.layers[cuts.outer]);
-      forEachLane<Real>(window.phi.low <= window.phi.high, hits.count - pack * kStep, [&](uint32_t lane) {
-        const auto middle = spread<Real>(middles, lane);
-        const auto test = [&](const GridHit<Real>& outer) { return isDoublet(middle, outer, cuts); };
-        searcher.scan(cuts.outer, window, lane, test, [&](uint32_t outer) {
-          const Doublet doublet{first + lane, outer};
-          const uint32_t index = Team::append(shared.count);
-          if (index < kQueued) [[likely]] {
-            shared.doublets[index] = doublet;
-          } else {
-            searcher.template extend<float>(&doublet, 1, cuts.inner);
-          }
+    template <class Queue, class WindowOf>
+    HOST_DEVICE void fill(Queue& queue, Slice items, uint32_t layer, SizeCut sizeCut, WindowOf windowOf) {
+      const uint32_t* starts = work.grid.cellsOf(layer);
+      const uint32_t firstHit = work.counters->layers[layer].first;
+      const Grid grid = work.grid;
+      uint32_t looked = 0;
+      team.forEach(packsFor<Real>(items.count), [&](uint32_t pack) {
+        const uint32_t first = items.first + pack * kLanes<Real>;
+        const uint32_t filled = lesser(items.count - pack * kLanes<Real>, kLanes<Real>);
+        Cells<Real> cells;
+        const auto windows = windowOf(first, filled, cells);
+        const auto phiLow = truncated(cells.phi.low);
+        const auto phiHigh = truncated(cells.phi.high);
+        const auto alongLow = truncated(cells.along.low);
+        const auto alongHigh = truncated(cells.along.high);
+        forEachLane<Real>(cells.phi.low <= cells.phi.high, filled, [&](uint32_t lane) {
+          const auto window = fromLane<Real>(windows, lane);
+          uint32_t bin = phiLow[lane];
+          do {
+            const uint32_t* row = starts + rowStart(bin);
+            const uint32_t begin = firstHit + row[alongLow[lane]];
+            const uint32_t end = firstHit + row[alongHigh[lane] + 1];
+            looked += end - begin;
+            scan(queue, first + lane, begin, end,
+                 [&](uint32_t hit) { return laneBits(window.mayHold(consecutiveHits<Real>(grid, hit), sizeCut)); });
+          } while ((bin += 2) <= phiHigh[lane]);
         });
       });
-    });
-    const uint32_t queued = lesser(shared.count, kQueued);
-    team.once([&] { Team::add(searcher.work.counters->doublets, uint64_t{shared.count}); });
-    team.forEach(packsFor<Real>(queued), [&](uint32_t pack) {
-      searcher.template extend<Real>(&shared.doublets[pack * kStep], lesser(queued - pack * kStep, kStep), cuts.inner);
-    });
-  }
+      team.addUp(queue.steps, looked);
+    }
+
+    /// Tests up to 32 hits before it queues any, which keeps the inner loop free of branches. An empty run may be
+    /// tested too.
+    template <class Queue, class Test>
+    HOST_DEVICE static void scan(Queue& queue, uint32_t item, uint32_t begin, uint32_t end, Test test) {
+      do {
+        const uint32_t size = lesser(end - begin, 32U);
+        uint32_t bits = 0;
+        uint32_t i = 0;
+        do {
+          bits |= test(begin + i) << i;
+        } while ((i += kLanes<Real>) < size);
+        bits &= static_cast<uint32_t>((uint64_t{1} << size) - 1);
+        if (bits != 0) {
+          uint32_t index = Team::add(queue.count, countBits(bits));
+          if (index + countBits(bits) > queue.matches.size()) bits = 0;
+          for (; bits != 0; bits &= bits - 1) queue.matches[index++] = {item, begin + lowestBit(bits)};
+        }
+        begin += size;
+      } while (begin < end);
+    }
+
+    HOST_DEVICE void report() {
+      if (steps == 0) return;
+      team.once([&] {
+        Team::add(work.counters->steps, steps);
+        Team::add(work.counters->doublets, doublets);
+        shared.abandoned = searchAbandoned<Team>(context, work);
+      });
+      abandoned = abandoned || shared.abandoned != 0;
+      steps = doublets = 0;
+    }
+  };
 };
 
 }  // namespace hairtrigger

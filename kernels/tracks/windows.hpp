@@ -1,13 +1,17 @@
-// Where in a layer's grid the next hit can lie. A window holds every hit that can pass the cuts of cuts.hpp.
+// Where in a layer the next hit can lie. Every hit that can pass the cuts of cuts.hpp is in the window and passes its
+// quick test.
 #pragma once
 
 #include "kernels/tracks/cuts.hpp"
 
 namespace hairtrigger {
 
+inline constexpr float kRoundingCm = 1e-3F;
+inline constexpr float kRoundingRad = 1e-4F;
+
 /// In bins, still to be rounded down. Empty if phi.high < phi.low.
 template <class Real>
-struct Window {
+struct Cells {
   Interval<Real> phi, along;
 };
 
@@ -20,88 +24,115 @@ struct Reach {
   HOST_DEVICE Reach(const Real& fromZ, const Interval<Real>& slope, const Real& slack,
                     const Interval<Real>& allowedDistance, const Interval<float>& allowedZ)
       : distance(allowedDistance) {
-    require(slope.high, allowedZ.low - slack - fromZ);
-    require(-slope.low, fromZ - slack - allowedZ.high);
+    require(slope.high, (allowedZ.low - slack - fromZ) * (1.F / slope.high));
+    require(-slope.low, (allowedZ.high + slack - fromZ) * (1.F / slope.low));
     z = {fromZ - slack + lesser(slope.low * distance.low, slope.low * distance.high),
          fromZ + slack + greater(slope.high * distance.low, slope.high * distance.high)};
     z = z.within({Real(allowedZ.low), Real(allowedZ.high)});
   }
 
-  [[nodiscard]] HOST_DEVICE Window<Real> window(const LayerShape& layer, const Interval<Real>& r, const Real& phi,
-                                                const Real& halfWidth) const {
-    const Real centre = angleBetween(phi, Real(0.F));
+  /// `phi` is within pi of 0.
+  [[nodiscard]] HOST_DEVICE Cells<Real> cells(const LayerShape& layer, const Interval<Real>& r, const Real& phi,
+                                              const Real& halfWidth) const {
     // Short of the full circle by a bin, so that no bin is visited twice.
     const Real half = lesser(halfWidth, Real(kPi * (kPhiBins - 1.01F) / kPhiBins));
-    const auto reached = (distance.low <= distance.high) & (z.low <= z.high) & (abs(centre) < 4.F);
-    return {{select(reached, unwrappedPhiBin(centre - half), Real(1.F)),
-             select(reached, unwrappedPhiBin(centre + half), Real(0.F))},
+    const auto reached = (distance.low <= distance.high) & (z.low <= z.high) & (abs(phi) < 4.F);
+    return {{select(reached, unwrappedPhiBin(phi - half), Real(1.F)),
+             select(reached, unwrappedPhiBin(phi + half), Real(0.F))},
             {layer.alongBin(r.low, z.low), layer.alongBin(r.high, z.high)}};
   }
 
  private:
-  /// Narrows the distances to those with factor * distance >= least.
-  HOST_DEVICE void require(const Real& factor, const Real& least) {
-    const Real bound = least / factor;
-    distance = {select(factor > 0.F, greater(bound, distance.low), distance.low),
-                select(factor < 0.F, lesser(bound, distance.high), distance.high)};
+  /// The bound is a lower one if `sign` is positive, and an upper one if negative.
+  HOST_DEVICE void require(const Real& sign, const Real& bound) {
+    distance = {select(sign > 0.F, greater(bound, distance.low), distance.low),
+                select(sign < 0.F, lesser(bound, distance.high), distance.high)};
   }
 };
 
-inline constexpr float kRoundingCm = 1e-3F;
-inline constexpr float kRoundingRad = 1e-4F;
-
 /// For the outer hit of a doublet.
 template <class Real>
-HOST_DEVICE Window<Real> outerWindow(const GridHit<Real>& hit, const PairCuts& cuts, const LayerShape& layer) {
-  const Real perR = 1.F / hit.r;
-  const auto inRange = (hit.z >= cuts.innerZ.low) & (hit.z <= cuts.innerZ.high);
-  const Interval<Real> allowed = Interval<Real>{layer.r.low - hit.r, layer.r.high - hit.r}.within(
-      {Real(0.F), select(inRange, Real(cuts.maxDeltaR + kRoundingCm), Real(-1.F))});
-  const Reach<Real> reach(hit.z, {(hit.z - cuts.maxZ0) * perR, (hit.z + cuts.maxZ0) * perR}, Real(kRoundingCm), allowed,
-                          layer.z);
-  const Interval<Real> r{hit.r + reach.distance.low, hit.r + reach.distance.high};
-  const Real turn = reach.distance.high / sqrt(greater(cuts.minDiameter2 - hit.r * r.high, Real(1e-6F)));
-  return reach.window(layer, r, hit.phi, lesser(turn, Real(cuts.maxDeltaPhi)) + kRoundingRad);
-}
+struct OuterWindow {
+  GridHit<Real> from;
+  Interval<Real> slope;
+  Real turnPerCm, maxTurn;
 
-/// A doublet, extended inwards. On a circle near the beam line, sin(phi - phi0) = r curvature/2 + tip/r, so the
-/// inner hit leaves the straight line in r-phi by at most (rm - r)(ro - r) allowance/r.
+  HOST_DEVICE static OuterWindow of(const GridHit<Real>& hit, const PairCuts& cuts, const LayerShape& layer,
+                                    Cells<Real>& cells) {
+    constexpr float kRoundingSlope = 1e-3F;
+    const Real perR = 1.F / hit.r;
+    Interval<Real> slope{(hit.z - cuts.maxZ0) * perR, (hit.z + cuts.maxZ0) * perR};
+    // The cluster's length bounds |slope| from both sides; the lower bound helps where only one sign is left.
+    const float perSize = 1 / cuts.innerSize.perSlope;
+    const Real steepest = select(hit.size > 0.F, (hit.size - cuts.innerSize.mismatch.low) * perSize, Real(1e9F));
+    const Real flattest = greater((hit.size - cuts.innerSize.mismatch.high) * perSize, Real(0.F));
+    slope = slope.within({select(slope.low > -flattest, flattest, -steepest) - kRoundingSlope,
+                          select(slope.high < flattest, -flattest, steepest) + kRoundingSlope});
+    const auto possible =
+        cuts.innerZ.contains(hit.z) & (slope.low <= slope.high) & ((hit.size >= cuts.minInnerSize) | (hit.size == 0.F));
+    const Interval<Real> allowed = Interval<Real>{layer.r.low - hit.r, layer.r.high - hit.r}.within(
+        {Real(0.F), select(possible, Real(cuts.maxDeltaR + kRoundingCm), Real(-1.F))});
+    const Reach<Real> reach(hit.z, slope, Real(kRoundingCm), allowed, layer.z);
+    const Interval<Real> r{hit.r + reach.distance.low, hit.r + reach.distance.high};
+    const Real turnPerCm = 1.001F / sqrt(greater(cuts.minDiameter2 - hit.r * r.high, Real(1e-6F)));
+    const Real maxTurn = lesser(turnPerCm * reach.distance.high, Real(cuts.maxDeltaPhi)) + kRoundingRad;
+    cells = reach.cells(layer, r, hit.phi, maxTurn);
+    return {hit, slope, turnPerCm, maxTurn};
+  }
+
+  [[nodiscard]] HOST_DEVICE auto mayHold(const GridHit<Real>& hit, const SizeCut& sizeCut) const {
+    const Real dr = hit.r - from.r;
+    const Real dz = hit.z - from.z;
+    return (abs(angleBetween(hit.phi, from.phi)) <= lesser(fma(turnPerCm, dr, Real(kRoundingRad)), maxTurn)) &
+           (dz >= fma(slope.low, dr, Real(-kRoundingCm))) & (dz <= fma(slope.high, dr, Real(kRoundingCm))) &
+           (dr > 0.F) & fitsSlope(hit.size, dr, dz, sizeCut);
+  }
+};
+
+/// For the inner hit of a triplet: bands around the outer doublet's lines in r-z and r-phi.
 template <class Real>
-struct Extension {
-  GridHit<Real> middle, outer;
-  Real phiSlope, allowance;
+struct InnerWindow {
+  Real z0, zSlope, zSlack;
+  Real phi0, phiSlope, phiSlack;
 
-  HOST_DEVICE static Extension of(const GridHit<Real>& middle, const GridHit<Real>& outer, float maxTip,
-                                  float maxCurvature) {
-    constexpr float kHigherOrders = 1.15F;
-    const float cubic = square(maxCurvature) * maxCurvature / 48;  // of asin(r curvature/2)
-    return {middle, outer, angleBetween(outer.phi, middle.phi) / (outer.r - middle.r),
-            kHigherOrders * (maxTip / (middle.r * outer.r) + cubic * fma(Real(2.F), middle.r, outer.r) * middle.r)};
-  }
-
-  /// A quick test in azimuth that every triplet within maxTip and maxCurvature passes.
-  [[nodiscard]] HOST_DEVICE auto mayHold(const GridHit<Real>& inner) const {
-    const Real dr = middle.r - inner.r;
-    const Real miss = abs(angleBetween(inner.phi, fma(-phiSlope, dr, middle.phi)));
-    return (miss - kRoundingRad) * inner.r <= allowance * dr * (outer.r - inner.r);
-  }
-
-  [[nodiscard]] HOST_DEVICE Window<Real> window(const PairCuts& cuts, const LayerShape& layer, float maxBend) const {
+  HOST_DEVICE static InnerWindow of(const GridHit<Real>& middle, const GridHit<Real>& outer, const PairCuts& cuts,
+                                    const LayerShape& layer, float maxBend, float maxTip, float maxCurvature,
+                                    Cells<Real>& cells) {
     const Interval<Real> allowed = Interval<Real>{middle.r - layer.r.high, middle.r - layer.r.low}.within(
         {Real(0.F), Real(cuts.maxDeltaR + kRoundingCm)});
     const Real dr = outer.r - middle.r;
-    const Real slope = (middle.z - outer.z) / dr;
-    // isAligned, solved for the miss in z at the longest lever.
-    const Real bend = maxBend * (dr + allowed.high);
-    const Real slack =
-        bend * (dr + allowed.high) * sqrt(fma(slope, slope, Real(1.F))) / greater(dr - bend, Real(1e-6F));
-    const Reach<Real> reach(middle.z, {slope, slope}, slack + kRoundingCm, allowed, layer.z.within(cuts.innerZ));
+    const Real perR = 1.F / dr;
+    const Real zSlope = (outer.z - middle.z) * perR;
+    const Real phiSlope = angleBetween(outer.phi, middle.phi) * perR;
+
+    // isAligned, solved for the miss in z: lever secant bend/(1 - bend), with bend = maxBend lever/dr.
+    const Real secant = sqrt(fma(zSlope, zSlope, Real(1.F)));
+    const auto zSlackAt = [&](const Real& distance) {
+      const Real bend = maxBend * (dr + distance) * perR;
+      return select(bend < 0.5F, (dr + distance) * secant * bend * fma(Real(2.F), bend, Real(1.F)), Real(1e3F)) +
+             kRoundingCm;
+    };
+    const Reach<Real> reach(middle.z, {-zSlope, -zSlope}, zSlackAt(allowed.high), allowed, layer.z.within(cuts.innerZ));
     const Interval<Real>& distance = reach.distance;
     const Interval<Real> r{middle.r - distance.high, middle.r - distance.low};
-    const Real halfWidth = fma(0.5F * abs(phiSlope), distance.high - distance.low,
-                               allowance * distance.high * (dr + distance.high) / r.low);
-    return reach.window(layer, r, fma(-0.5F * phiSlope, distance.low + distance.high, middle.phi),
-                        halfWidth + 2 * kRoundingRad);
+
+    // On a circle near the beam line, sin(phi - phi0) = r curvature/2 + tip/r. The line through two of its points
+    // misses a third by the second divided difference of that, times both distances. Powers of the cosine cover asin.
+    const Real cos2 = greater(1.F - square(0.5F * maxCurvature * outer.r), Real(1e-3F));
+    const float cubic = square(maxCurvature) * maxCurvature / 48;
+    const Real radii = r.low * middle.r * outer.r;
+    const Real bending =
+        1.04F * fma(cubic * (r.high + middle.r + outer.r), radii, Real(maxTip)) / (radii * square(cos2));
+    const Real phiSlack = fma(bending, distance.high * (dr + distance.high), Real(kRoundingRad));
+    cells = reach.cells(layer, r, angleBetween(middle.phi, phiSlope * distance.middle()),
+                        fma(0.5F * abs(phiSlope), distance.high - distance.low, phiSlack));
+    return {fma(-zSlope, middle.r, middle.z),     zSlope,   zSlackAt(distance.high),
+            fma(-phiSlope, middle.r, middle.phi), phiSlope, phiSlack};
+  }
+
+  [[nodiscard]] HOST_DEVICE auto mayHold(const GridHit<Real>& hit, const SizeCut& /*left for later*/) const {
+    return (abs(hit.z - fma(zSlope, hit.r, z0)) <= zSlack) &
+           (abs(angleBetween(hit.phi, fma(phiSlope, hit.r, phi0))) <= phiSlack);
   }
 };
 

@@ -1,4 +1,4 @@
-// The vertex finder's view of the tracks, and its working arrays.
+// The vertex finder's view of the tracks, and its working memory.
 #pragma once
 
 #include "kernels/core/arena.hpp"
@@ -7,49 +7,53 @@
 
 namespace hairtrigger {
 
-struct alignas(16) BeamTrack {
-  float z, variance, weight, pt2;
-};
+/// Hands out a team's fast memory while it lasts, then the event's scratch memory.
+class Scratch {
+ public:
+  /// Holds all arrays of the vertex finder.
+  static size_t bytesFor(size_t tracks) { return 160 * tracks + 32 * Arena::kAlignment; }
 
-struct Vertex {
-  float z = 0, weight = 0, chi2 = 0, sumPt2 = 0;
-  uint32_t tracks = 0;
-  int32_t number = -1;  ///< in the output
-};
+  HOST_DEVICE Scratch(std::byte* fast, size_t fastSize, std::byte* slow)
+      : fast_(fast), slow_(slow), fastSize_(fastSize) {}
 
-/// Tracks are in order of z, then of the output, so a loop over them adds in the same order everywhere.
-struct VertexArrays {
-  uint32_t count = 0;
-  BucketSort::Entry* entries = nullptr;
-  BeamTrack* tracks = nullptr;
-  uint32_t* source = nullptr;      ///< the track's place in the output
-  uint32_t* neighbours = nullptr;  ///< how many it has
-  uint32_t* parent = nullptr;
-  uint32_t* cluster = nullptr;                 ///< of each track, or kNone
-  uint8_t* part = nullptr;                     ///< of its cluster: 0 or 1, or kOutlier
-  uint32_t *first = nullptr, *last = nullptr;  ///< track of each cluster
-  Vertex* vertices = nullptr;                  ///< two for each cluster, which may split
-
-  static constexpr uint8_t kOutlier = 2;
-
-  /// A cluster has two tracks or more.
-  HOST_DEVICE VertexArrays(Arena& arena, uint32_t capacity) {
-    arena.take(entries, capacity);
-    arena.take(tracks, capacity);
-    arena.take(source, capacity);
-    arena.take(neighbours, capacity + 1);
-    arena.take(parent, capacity);
-    arena.take(cluster, capacity);
-    arena.take(part, capacity);
-    arena.take(first, capacity / 2);
-    arena.take(last, capacity / 2);
-    arena.take(vertices, capacity);
+  template <class T>
+  HOST_DEVICE T* take(size_t count) {
+    T* array = nullptr;
+    if (fast_.used() + count * sizeof(T) <= fastSize_) {
+      fast_.take(array, count);
+    } else {
+      slow_.take(array, count);
+    }
+    return array;
   }
 
-  HOST_DEVICE static size_t bytesFor(uint32_t capacity) {
-    Arena arena;
-    const VertexArrays measured(arena, capacity);
-    return arena.used();
+ private:
+  Arena fast_, slow_;
+  size_t fastSize_;
+};
+
+struct alignas(16) BeamTrack {
+  float z, variance, weight, invSigma;
+};
+
+/// In order of z, then of the output, so that a loop over them adds in the same order everywhere.
+struct BeamTracks {
+  uint32_t count;
+  const BeamTrack* tracks;
+  uint32_t* cluster;  ///< a clustering sets each to a number below `count`, or to kNone
+
+  /// Calls visit(j, track j) for the other tracks within `reach` of track i.
+  template <class Visit>
+  HOST_DEVICE void forEachNear(uint32_t i, float reach, Visit visit) const {
+    const float z = tracks[i].z;
+    const auto near = [&](uint32_t j) {
+      const BeamTrack other = tracks[j];
+      if (abs(other.z - z) > reach) return false;
+      visit(j, other);
+      return true;
+    };
+    for (uint32_t j = i; j > 0 && near(j - 1);) --j;
+    for (uint32_t j = i + 1; j < count && near(j);) ++j;
   }
 };
 

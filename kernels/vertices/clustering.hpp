@@ -8,68 +8,64 @@ namespace hairtrigger {
 
 class NeighbourClustering {
  public:
-  HOST_DEVICE NeighbourClustering(const VertexSettings& settings, const VertexArrays& arrays)
-      : arrays_(arrays),
+  HOST_DEVICE NeighbourClustering(const VertexSettings& settings, const BeamTracks& beam, Scratch& scratch)
+      : beam_(beam),
+        neighbours_(scratch.take<uint32_t>(beam.count)),
+        parent_(scratch.take<uint32_t>(beam.count)),
         method_(settings.clustering),
         eps_(settings.eps),
         chi2Max_(settings.chi2Max),
         maxVariance_(square(settings.errMax)),
         minT_(settings.minT) {}
 
-  /// Sets each track's `cluster` to one track of that cluster, or to kNone.
+  /// Returns a bound on the clusters' numbers.
   template <class Team>
-  HOST_DEVICE void run(Team& team) const {
-    uint32_t* parent = arrays_.parent;
-    team.forEach(arrays_.count, [&](uint32_t i) {
+  HOST_DEVICE uint32_t run(Team& team) const {
+    team.forEach(beam_.count, [&](uint32_t i) {
       uint32_t count = 0;
-      if (arrays_.tracks[i].variance <= maxVariance_) {
+      if (beam_.tracks[i].variance <= maxVariance_) {
         forEachNear(i, [&](uint32_t /*j*/, bool compatible) { count += compatible | (method_ == Clustering::dbscan); });
       }
-      arrays_.neighbours[i] = count;
-      parent[i] = i;
+      neighbours_[i] = count;
+      parent_[i] = i;
     });
-    team.forEach(arrays_.count, [&](uint32_t i) {
+    team.forEach(beam_.count, [&](uint32_t i) {
       if (method_ == Clustering::density) {
-        parent[i] = closestCompatible(i, [&](uint32_t j) { return denser(j, i); });
+        parent_[i] = closestCompatible(i, [&](uint32_t j) { return denser(j, i); });
       } else if (!isCore(i)) {
-        parent[i] = closestCompatible(i, [&](uint32_t j) { return isCore(j); });
+        parent_[i] = closestCompatible(i, [&](uint32_t j) { return isCore(j); });
       } else if (method_ == Clustering::dbscan) {
         uint32_t lowest = i;
         forEachNear(i, [&](uint32_t j, bool /*compatible*/) { lowest = isCore(j) ? lesser(j, lowest) : lowest; });
-        parent[i] = lowest;
+        parent_[i] = lowest;
       } else {
         forEachNear(i, [&](uint32_t j, bool compatible) {
-          if (j < i && compatible && isCore(j)) unite<Team>(parent, i, j);
+          if (j < i && compatible && isCore(j)) unite<Team>(parent_, i, j);
         });
       }
     });
-    team.forEach(arrays_.count, [&](uint32_t i) {
+    team.forEach(beam_.count, [&](uint32_t i) {
       uint32_t root = i;
-      while (parent[root] != root) root = parent[root];
-      arrays_.cluster[i] = isCore(root) ? root : kNone;
+      while (parent_[root] != root) root = parent_[root];
+      beam_.cluster[i] = isCore(root) ? root : kNone;
     });
+    return beam_.count;
   }
 
  private:
-  [[nodiscard]] HOST_DEVICE bool isCore(uint32_t i) const { return arrays_.neighbours[i] >= minT_; }
+  [[nodiscard]] HOST_DEVICE bool isCore(uint32_t i) const { return neighbours_[i] >= minT_; }
 
   [[nodiscard]] HOST_DEVICE bool denser(uint32_t a, uint32_t b) const {
-    const uint32_t* count = arrays_.neighbours;
-    return (count[a] > count[b]) | ((count[a] == count[b]) & (a < b));
+    return (neighbours_[a] > neighbours_[b]) | ((neighbours_[a] == neighbours_[b]) & (a < b));
   }
 
   /// Calls visit(j, whether compatible) for the other tracks within eps.
   template <class Visit>
   HOST_DEVICE void forEachNear(uint32_t i, Visit visit) const {
-    const BeamTrack own = arrays_.tracks[i];
-    const auto near = [&](uint32_t j) {
-      const BeamTrack other = arrays_.tracks[j];
-      const float distance = abs(other.z - own.z);
-      if (distance <= eps_) visit(j, square(distance) <= chi2Max_ * (own.variance + other.variance));
-      return distance <= eps_;
-    };
-    for (uint32_t j = i; j > 0 && near(j - 1);) --j;
-    for (uint32_t j = i + 1; j < arrays_.count && near(j);) ++j;
+    const BeamTrack own = beam_.tracks[i];
+    beam_.forEachNear(i, eps_, [&](uint32_t j, const BeamTrack& other) {
+      visit(j, square(other.z - own.z) <= chi2Max_ * (own.variance + other.variance));
+    });
   }
 
   /// `i` itself if there is none.
@@ -78,7 +74,7 @@ class NeighbourClustering {
     uint32_t best = i;
     float least = 2 * eps_ + 1;
     forEachNear(i, [&](uint32_t j, bool compatible) {
-      const float distance = abs(arrays_.tracks[j].z - arrays_.tracks[i].z);
+      const float distance = abs(beam_.tracks[j].z - beam_.tracks[i].z);
       if (compatible & eligible(j) & (distance < least)) {
         best = j;
         least = distance;
@@ -87,7 +83,8 @@ class NeighbourClustering {
     return best;
   }
 
-  const VertexArrays& arrays_;
+  BeamTracks beam_;
+  uint32_t *neighbours_, *parent_;
   Clustering method_;
   float eps_, chi2Max_, maxVariance_;
   uint32_t minT_;

@@ -3,6 +3,7 @@
 
 #include "kernels/core/team.hpp"
 #include "kernels/vertices/clustering.hpp"
+#include "kernels/vertices/mixture.hpp"
 #include "kernels/vertices/vertex_fit.hpp"
 
 namespace hairtrigger {
@@ -13,97 +14,130 @@ struct FindVertices : Stage {
   static constexpr bool kOneTeam = true;
 
   struct Shared {
-    alignas(Arena::kAlignment) std::array<std::byte, 96 * 1024> arrays;
+    alignas(Arena::kAlignment) std::array<std::byte, size_t{54} * 1024> arrays;
     BucketSort sort;
   };
 
   template <class Team>
   HOST_DEVICE static void run(Team& team, Shared& shared, const Context& context, const Work& work) {
     const VertexSettings& settings = context.settings.vertices;
-    const uint32_t tracks = work.counters->summary.tracks;
-    Arena arena(VertexArrays::bytesFor(tracks) <= shared.arrays.size() ? shared.arrays.data() : work.scratch);
-    VertexArrays arrays(arena, tracks);
-    arrays.count = sortAlongBeam(team, shared.sort, context, work, arrays);
-    NeighbourClustering(settings, arrays).run(team);
-    const uint32_t clusters = numberClusters(team, arrays);
-    team.forEach(clusters, [&](uint32_t cluster) { ClusterFit(arrays, cluster).run(settings); });
-    publish(team, work, arrays, 2 * clusters);
+    const uint32_t count = work.counters->summary.tracks;
+    Scratch scratch(shared.arrays.data(), shared.arrays.size(), work.scratch);
+    auto* tracks = scratch.take<BeamTrack>(count);
+    auto* sources = scratch.take<Source>(count);
+    // Taken twice: the sort's entries are done with before the rest is written.
+    auto* entries = Scratch(scratch).take<BucketSort::Entry>(count);
+    const uint32_t used = sortAlongBeam(team, shared.sort, context, work, entries, tracks, sources);
+    const BeamTracks beam{used, tracks, scratch.take<uint32_t>(count + 1)};
+    Scratch passing = scratch;
+    const uint32_t clusters = settings.clustering == Clustering::mixture
+                                  ? MixtureClustering(settings.mixture, beam).run(team, passing)
+                                  : NeighbourClustering(settings, beam, passing).run(team);
+    fitAndPublish(team, settings, work, beam, sources, clusters, scratch);
   }
 
  private:
+  struct alignas(8) Source {
+    uint32_t track;  ///< in the output
+    float pt2;
+  };
+
+  HOST_DEVICE static bool isUsed(const VertexSettings& settings, const Candidate& track) {
+    return track.hitCount >= settings.minHits &&
+           track.quality >= (track.hitCount == 3 ? settings.threeHitQuality : Quality::tight) &&
+           abs(track.helix.invPt) * settings.ptMin <= 1 &&
+           square(track.helix.tip) <= square(settings.maxTipSignificance) * track.helix.varTip;
+  }
+
   template <class Team>
   HOST_DEVICE static uint32_t sortAlongBeam(Team& team, BucketSort& sort, const Context& context, const Work& work,
-                                            const VertexArrays& arrays) {
+                                            BucketSort::Entry* entries, BeamTrack* tracks, Source* sources) {
     constexpr float kMinVariance = 1e-8F;
     const VertexSettings& settings = context.settings.vertices;
     const float reach = context.settings.tracks.maxZip;
     return sort(
-        team, work.counters->summary.tracks, {-reach, reach}, arrays.entries,
+        team, work.counters->summary.tracks, {-reach, reach}, entries,
         [&](uint32_t track) {
-          const Candidate& candidate = work.candidates[work.tracks[track]];
-          const bool used = candidate.hitCount >= settings.minHits && candidate.quality >= Quality::tight &&
-                            abs(candidate.helix.invPt) * settings.ptMin <= 1;
-          return used ? candidate.helix.zip : BucketSort::kLeftOut;
+          const Candidate candidate = work.candidates[work.tracks[track]];
+          work.trackVertex[track] = -1;
+          return isUsed(settings, candidate) ? candidate.helix.zip : BucketSort::kLeftOut;
         },
         [](uint32_t a, uint32_t b) { return a < b; },
         [&](uint32_t rank, uint32_t track) {
-          const Helix<float>& helix = work.candidates[work.tracks[track]].helix;
+          const Helix<float> helix = work.candidates[work.tracks[track]].helix;
           const float variance = greater(helix.varZip, kMinVariance);
-          const float pt = 1 / greater(abs(helix.invPt), 1 / settings.ptMax);
-          arrays.tracks[rank] = {helix.zip, variance, 1 / variance, square(pt)};
-          arrays.source[rank] = track;
+          tracks[rank] = {helix.zip, variance, 1 / variance, sqrt(1 / variance)};
+          sources[rank] = {track, square(1 / greater(abs(helix.invPt), 1 / settings.ptMax))};
         });
   }
 
-  /// Replaces the track that names each cluster by a number from 0, and returns how many have two tracks or more.
+  /// Clusters of one track give no vertex.
   template <class Team>
-  HOST_DEVICE static uint32_t numberClusters(Team& team, const VertexArrays& arrays) {
-    uint32_t* number = arrays.neighbours;
-    team.forEach(arrays.count, [&](uint32_t i) { number[i] = 0; });
-    team.forEach(arrays.count, [&](uint32_t i) {
-      if (arrays.cluster[i] != kNone && arrays.cluster[i] != i) Team::raise(number[arrays.cluster[i]], 1);
-    });
-    const uint32_t clusters = team.scan(number, arrays.count);
+  HOST_DEVICE static void fitAndPublish(Team& team, const VertexSettings& settings, const Work& work,
+                                        const BeamTracks& beam, const Source* sources, uint32_t clusters,
+                                        Scratch& scratch) {
+    auto* members = scratch.take<Member>(beam.count);
+    auto* places = scratch.take<uint32_t>(beam.count);
+    auto* start = scratch.take<uint32_t>(clusters + 1);  // of each cluster's members
+    auto* first = scratch.take<uint32_t>(clusters);      // of its tracks
+    auto* slot = scratch.take<uint32_t>(clusters);       // of its two vertices
+    const auto forEachMember = [&](auto body) {
+      team.forEach(beam.count, [&](uint32_t i) {
+        if (beam.cluster[i] != kNone) body(i, beam.cluster[i]);
+      });
+    };
     team.forEach(clusters, [&](uint32_t cluster) {
-      arrays.first[cluster] = kNone;
-      arrays.last[cluster] = 0;
+      start[cluster] = 0;
+      first[cluster] = kNone;
     });
-    team.forEach(arrays.count, [&](uint32_t i) {
-      const uint32_t root = arrays.cluster[i];
-      const uint32_t cluster = root != kNone && number[root + 1] > number[root] ? number[root] : kNone;
-      arrays.cluster[i] = cluster;
-      arrays.part[i] = cluster == kNone ? VertexArrays::kOutlier : 0;
-      if (cluster == kNone) return;
-      Team::lower(arrays.first[cluster], i);
-      Team::raise(arrays.last[cluster], i);
+    forEachMember([&](uint32_t i, uint32_t cluster) {
+      Team::add(start[cluster], 1U);
+      Team::lower(first[cluster], i);
     });
-    return clusters;
+    team.scan(start, clusters);
+    const auto sizeOf = [&](uint32_t cluster) { return start[cluster + 1] - start[cluster]; };
+    const auto slots = team.scan(
+        clusters, [&](uint32_t cluster) { return sizeOf(cluster) > 1 ? 2U : 0U; },
+        [&](uint32_t cluster, uint32_t before) { slot[cluster] = before; });
+    forEachMember([&](uint32_t i, uint32_t cluster) {
+      uint32_t place = start[cluster];
+      for (size_t j = first[cluster]; j < i; ++j) place += beam.cluster[j] == cluster;
+      members[place] = {beam.tracks[i].z, beam.tracks[i].weight, sources[i].pt2, 0};
+      places[i] = place;
+    });
+
+    auto* vertices = scratch.take<Vertex>(slots);
+    team.forEach(clusters, [&](uint32_t cluster) {
+      if (sizeOf(cluster) < 2) return;
+      ClusterFit(members + start[cluster], sizeOf(cluster))
+          .run(settings, vertices[slot[cluster]], vertices[slot[cluster] + 1]);
+    });
+    team.forEach(slots, [&](uint32_t own) { publish<Team>(work, {vertices, slots}, own); });
+    forEachMember([&](uint32_t i, uint32_t cluster) {
+      const uint32_t part = members[places[i]].part;
+      if (sizeOf(cluster) < 2 || part == Member::kOutlier) return;
+      work.trackVertex[sources[i].track] = vertices[slot[cluster] + part].number;
+    });
   }
 
   template <class Team>
-  HOST_DEVICE static void publish(Team& team, const Work& work, const VertexArrays& arrays, uint32_t slots) {
-    const VertexColumns<Out>& out = work.output.vertices;
-    team.forEach(work.counters->summary.tracks, [&](uint32_t track) { work.trackVertex[track] = -1; });
-    team.forEach(slots, [&](uint32_t slot) {
-      Vertex& vertex = arrays.vertices[slot];
-      if (vertex.tracks == 0) return;
-      int32_t rank = 0;
-      for (uint32_t other = 0; other < slots; ++other) {
-        const float sum = arrays.vertices[other].sumPt2;
-        rank += (sum > vertex.sumPt2) | ((sum == vertex.sumPt2) & (other < slot));
-      }
-      vertex.number = rank;
-      out.z[rank] = vertex.z;
-      out.weight[rank] = vertex.weight;
-      out.chi2[rank] = vertex.chi2;
-      out.ndof[rank] = static_cast<int32_t>(vertex.tracks) - 1;
-      out.sumPt2[rank] = vertex.sumPt2;
-      Team::append(work.counters->summary.vertices);
-    });
-    team.forEach(arrays.count, [&](uint32_t i) {
-      if (arrays.part[i] == VertexArrays::kOutlier) return;
-      work.trackVertex[arrays.source[i]] = arrays.vertices[2 * arrays.cluster[i] + arrays.part[i]].number;
-    });
+  HOST_DEVICE static void publish(const Work& work, std::span<Vertex> vertices, uint32_t own) {
+    Vertex& vertex = vertices[own];
+    if (vertex.tracks == 0) return;
+    const float sumPt2 = vertex.sumPt2;
+    int32_t rank = 0;
+    for (uint32_t other = 0; other < vertices.size(); ++other) {
+      const float sum = vertices[other].sumPt2;
+      rank += (sum > sumPt2) | ((sum == sumPt2) & (other < own));
+    }
+    vertex.number = rank;
+    const VertexColumns<Out> out = work.output.vertices;
+    out.z[rank] = vertex.z;
+    out.weight[rank] = vertex.weight;
+    out.chi2[rank] = vertex.chi2;
+    out.ndof[rank] = static_cast<int32_t>(vertex.tracks) - 1;
+    out.sumPt2[rank] = sumPt2;
+    Team::append(work.counters->summary.vertices);
   }
 };
 

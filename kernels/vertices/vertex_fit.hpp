@@ -5,32 +5,44 @@
 
 namespace hairtrigger {
 
+struct alignas(16) Member {
+  static constexpr uint32_t kOutlier = 2;
+
+  float z, weight, pt2;
+  uint32_t part;  ///< 0 or 1, or kOutlier
+};
+
+struct Vertex {
+  float z = 0, weight = 0, chi2 = 0, sumPt2 = 0;
+  uint32_t tracks = 0;
+  int32_t number = -1;  ///< in the output
+};
+
 class ClusterFit {
  public:
-  HOST_DEVICE ClusterFit(const VertexArrays& arrays, uint32_t cluster)
-      : arrays_(arrays),
-        cluster_(cluster),
-        first_(arrays.first[cluster]),
-        last_(arrays.last[cluster]),
-        origin_(arrays.tracks[first_].z) {}
+  /// The members are in order of z, and all in part 0.
+  HOST_DEVICE ClusterFit(Member* members, uint32_t count) : members_(members, count), origin_(members->z) {}
 
-  HOST_DEVICE void run(const VertexSettings& settings) const {
+  /// The second vertex has no tracks unless the cluster is split.
+  HOST_DEVICE void run(const VertexSettings& settings, Vertex& first, Vertex& second) const {
     constexpr uint32_t kMinTracksToSplit = 5;
-    Vertex lower = fit(0);
-    if (lower.chi2 > settings.outlierChi2) {
-      forEachTrack([&](const BeamTrack& track, uint8_t& part) {
-        if (square(track.z - lower.z) * track.weight > settings.outlierChi2) part = VertexArrays::kOutlier;
-      });
-      lower = fit(0);
+    Vertex whole = fit(0);
+    if (whole.chi2 > settings.outlierChi2) {
+      const auto isOutlier = [&](const Member& track) {
+        return square(track.z - whole.z) * track.weight > settings.outlierChi2;
+      };
+      uint32_t outliers = 0;
+      for (const Member& track : members_) outliers += isOutlier(track);
+      // If most are outliers, the mean lies between two vertices.
+      if (outliers > 0 && 2 * outliers < whole.tracks) {
+        for (Member& track : members_) track.part = pick(isOutlier(track), Member::kOutlier, 0);
+        whole = fit(0);
+      }
     }
-    Vertex upper;
-    if (settings.split && lower.tracks >= kMinTracksToSplit &&
-        lower.chi2 >= settings.splitChi2Ndof * static_cast<float>(lower.tracks - 1) && split(lower.z)) {
-      lower = fit(0);
-      upper = fit(1);
-    }
-    arrays_.vertices[size_t{2} * cluster_] = lower;
-    arrays_.vertices[size_t{2} * cluster_ + 1] = upper;
+    const bool halved = settings.split && whole.tracks >= kMinTracksToSplit &&
+                        whole.chi2 >= settings.splitChi2Ndof * static_cast<float>(whole.tracks - 1) && split(whole.z);
+    first = halved ? fit(0) : whole;
+    second = halved ? fit(1) : Vertex();
   }
 
  private:
@@ -44,29 +56,18 @@ class ClusterFit {
     [[nodiscard]] HOST_DEVICE float value() const { return moment / weight; }
   };
 
-  template <class Visit>
-  HOST_DEVICE void forEachTrack(Visit visit) const {
-    for (uint32_t i = first_; i <= last_; ++i) {
-      if (arrays_.cluster[i] == cluster_ && arrays_.part[i] != VertexArrays::kOutlier) {
-        visit(arrays_.tracks[i], arrays_.part[i]);
-      }
-    }
-  }
-
-  [[nodiscard]] HOST_DEVICE Vertex fit(uint8_t wanted) const {
+  [[nodiscard]] HOST_DEVICE Vertex fit(uint32_t part) const {
     Mean mean;
     Vertex vertex;
-    forEachTrack([&](const BeamTrack& track, uint8_t part) {
-      if (part != wanted) return;
-      mean.add(track.z - origin_, track.weight);
-      vertex.sumPt2 += track.pt2;
-      ++vertex.tracks;
-    });
-    if (vertex.tracks == 0) return vertex;
+    for (const Member track : members_) {
+      mean.add(track.z - origin_, select(track.part == part, track.weight, 0));
+      vertex.sumPt2 += select(track.part == part, track.pt2, 0);
+      vertex.tracks += track.part == part;
+    }
     vertex.z = origin_ + mean.value();
-    forEachTrack([&](const BeamTrack& track, uint8_t part) {
-      if (part == wanted) vertex.chi2 = fma(square(track.z - vertex.z), track.weight, vertex.chi2);
-    });
+    for (const Member track : members_) {
+      vertex.chi2 = fma(square(track.z - vertex.z), select(track.part == part, track.weight, 0), vertex.chi2);
+    }
     // A poor fit lowers the weight; a lucky one does not raise it.
     const auto ndof = static_cast<float>(vertex.tracks - 1);
     vertex.weight = ndof > 0 && vertex.chi2 > ndof ? mean.weight * ndof / vertex.chi2 : mean.weight;
@@ -80,14 +81,12 @@ class ClusterFit {
     Mean lower;
     Mean upper;
     for (uint32_t iteration = 1;; ++iteration) {
-      lower = upper = {};
-      forEachTrack([&](const BeamTrack& track, uint8_t /*part*/) {
-        if (track.z < boundary) {
-          lower.add(track.z - origin_, track.weight);
-        } else {
-          upper.add(track.z - origin_, track.weight);
-        }
-      });
+      lower = upper = {0, 0};
+      for (const Member track : members_) {
+        const float weight = select(track.part == 0, track.weight, 0);
+        lower.add(track.z - origin_, select(track.z < boundary, weight, 0));
+        upper.add(track.z - origin_, select(track.z < boundary, 0, weight));
+      }
       if (lower.weight == 0 || upper.weight == 0) return false;
       const float next = origin_ + 0.5F * (lower.value() + upper.value());
       if (next == boundary || iteration == kMaxIterations) break;
@@ -95,12 +94,11 @@ class ClusterFit {
     }
     if (square(upper.value() - lower.value()) < kMinSeparationChi2 * (1 / lower.weight + 1 / upper.weight))
       return false;
-    forEachTrack([&](const BeamTrack& track, uint8_t& part) { part = track.z < boundary ? 0 : 1; });
+    for (Member& track : members_) track.part += track.part == 0 && track.z >= boundary;
     return true;
   }
 
-  const VertexArrays& arrays_;
-  uint32_t cluster_, first_, last_;
+  std::span<Member> members_;
   float origin_;  ///< sums are taken from here, for precision
 };
 

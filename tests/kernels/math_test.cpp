@@ -55,10 +55,6 @@ TEST(Math, RoughLogIsALittleLowAndNeverFalls) {
   EXPECT_NEAR(roughLog(1.F), 0, 1e-5);
 }
 
-TEST(Math, RoughDecayIsExp) {
-  EXPECT_LT(worst(0, 1000, [](float x) { return roughDecay(x) - std::exp(-x); }), 0.002);
-}
-
 TEST(Math, PseudorapidityIsAsinh) {
   EXPECT_LT(worst(-50, 50, [](float x) { return pseudorapidity(x) - std::asinh(double{x}); }), 1e-6);
 }

@@ -74,6 +74,12 @@ class BruteForce {
     if (!within(dphi, pair.maxDeltaPhi) || dr <= 0 || a.z < pair.minInnerZ || a.z > pair.maxInnerZ) return false;
     if (cuts.z0Cut && !(within(dr, pair.maxDeltaR) && within(a.z * b.r - a.r * b.z, cuts.maxZ0 * dr))) return false;
     if (cuts.ptCut && !within(dphi * std::sqrt(std::pow(2 * cuts.minPt / kGevPerCm, 2) - a.r * b.r), dr)) return false;
+    const auto fitsSlope = [&](const Hit& hit) {
+      const double mismatch = hit.size - 15.2 * std::abs(b.z - a.z) / dr;
+      return hit.size <= 0 || !detector().layers[hit.layer].barrel ||
+             within(mismatch, (mismatch < 0 ? cuts.maxSizeDeficit : cuts.maxSizeExcess).orLast(hit.layer));
+    };
+    if (cuts.sizeCut && !(fitsSlope(a) && fitsSlope(b))) return false;
     if (!cuts.sizeCut || a.size <= 0 || !detector().layers[a.layer].barrel) return true;
     if (detector().layers[b.layer].barrel) {
       return b.size <= 0 || std::abs(b.size - a.size) <= cuts.maxSizeDifference.orLast(a.layer);
@@ -118,12 +124,11 @@ class BruteForce {
   }
 
   [[nodiscard]] bool shadows(const Hit& other, const Hit& inner, const Hit& outer) const {
-    constexpr double kCoarser = 50;  // single precision holds the cosine of so small an angle poorly
     const Vector3<double> a{other.x - outer.x, other.y - outer.y, other.z - outer.z};
     const Vector3<double> b{inner.x - outer.x, inner.y - outer.y, inner.z - outer.z};
     return other.module != inner.module && dot(a, a) < dot(b, b) &&
            std::acos(dot(a, b) / std::sqrt(dot(a, a) * dot(b, b))) <=
-               settings_.fishbone.maxAngle * (1 - kCoarser * slack_);
+               settings_.fishbone.maxAngle * (1 - slack_);
   }
 
   const TrackSettings& settings_;

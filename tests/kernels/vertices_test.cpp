@@ -21,6 +21,8 @@ Tracks usableTracks(const TrackColumns<Vector>& all, const VertexSettings& setti
   Tracks tracks;
   for (size_t i = 0; i < all.pt.size(); ++i) {
     if (all.hitCount[i] < settings.minHits || all.pt[i] < settings.ptMin) continue;
+    if (all.hitCount[i] == 3 && all.quality[i] < static_cast<uint8_t>(settings.threeHitQuality)) continue;
+    if (std::abs(all.tip[i]) > settings.maxTipSignificance * all.sigmaTip[i]) continue;
     tracks.push_back({i, all.zip[i], std::pow(all.sigmaZip[i], 2), std::pow(std::min(all.pt[i], settings.ptMax), 2)});
   }
   std::ranges::stable_sort(tracks, {}, &Track::z);
@@ -135,8 +137,7 @@ std::vector<Vertex> findVertices(const Tracks& tracks, const VertexSettings& set
   for (auto& [root, members] : PlainClustering(tracks, settings).clusters()) {
     const Vertex first(members);
     std::erase_if(members, [&](const Track& track) { return first.chi2Of(track) > settings.outlierChi2; });
-    if (members.empty()) continue;
-    const Vertex vertex(members);
+    const Vertex vertex = 2 * members.size() > first.tracks.size() ? Vertex(members) : first;
     const bool poor = settings.split && vertex.ndof() >= 4 && vertex.chi2 >= settings.splitChi2Ndof * vertex.ndof();
     std::ranges::copy(poor ? split(vertex) : std::vector{vertex}, std::back_inserter(vertices));
   }
@@ -192,7 +193,7 @@ TEST_P(Vertices, AreThoseOfADirectTranscription) {
 
 TEST(VertexSettings, EachActsAsInTheTranscription) {
   const std::vector<void (*)(VertexSettings&)> changes{
-      [](VertexSettings& s) { s.minHits = 3, s.ptMin = 0.8F, s.ptMax = 2; },
+      [](VertexSettings& s) { s.minHits = 3, s.ptMin = 0.8F, s.ptMax = 2, s.maxTipSignificance = 1.5F; },
       [](VertexSettings& s) { s.minT = 1, s.eps = 0.3F, s.errMax = 0.02F, s.chi2Max = 25; },
       [](VertexSettings& s) { s.minT = 5, s.outlierChi2 = 4, s.splitChi2Ndof = 0.5F; },
       [](VertexSettings& s) { s.split = false, s.splitChi2Ndof = 0.5F; }};
@@ -219,15 +220,15 @@ TEST_P(Vertices, TracksAtExactlyOneZGiveOneVertexOfFiniteWeight) {
   }
 }
 
-TEST_P(Vertices, AClusterOfNothingButOutliersGivesNone) {
+TEST_P(Vertices, AClusterOfNothingButOutliersStaysWhole) {
   Hits hits;
   addVertex(hits, 1, 10);
   addVertex(hits, 1.05, 10);
   Settings settings = with(Clustering::dbscan);
   settings.vertices.split = false;
   const Outcome outcome = run(*engineWith(settings), viewOf(hits));
-  EXPECT_EQ(outcome.summary.vertices, 0U);
-  EXPECT_EQ(outcome.tracks.vertex, Vector<int32_t>(20, -1));
+  EXPECT_EQ(outcome.summary.vertices, 1U);
+  EXPECT_EQ(outcome.tracks.vertex, Vector<int32_t>(20, 0));
 }
 
 TEST_P(Vertices, TwoThatAlmostTouchAreToldApart) {
@@ -235,11 +236,7 @@ TEST_P(Vertices, TwoThatAlmostTouchAreToldApart) {
   addVertex(hits, 1, 9);
   addVertex(hits, 1.03, 11);
   std::vector<Outcome> outcomes{reconstruct(viewOf(hits))};
-  for (const Clustering clustering : kClusterings) {
-    Settings settings = with(clustering);
-    settings.vertices.outlierChi2 = 1e6;  // DBSCAN makes one cluster, whose tracks must last until it is split
-    outcomes.push_back(runOnCpu(viewOf(hits), settings));
-  }
+  for (const Clustering clustering : kClusterings) outcomes.push_back(runOnCpu(viewOf(hits), with(clustering)));
   for (const Outcome& outcome : outcomes) {
     ASSERT_EQ(outcome.vertices.z.size(), 2U);
     EXPECT_NEAR(outcome.vertices.z[0], 1.03, 1e-3);

@@ -1,0 +1,64 @@
+// The fishbone. Overlapping modules give a track two hits in a layer, and jumps over a layer give it shortcuts. So of
+// two doublets that end on one hit, point the same way and start on different modules, the longer is dropped.
+#pragma once
+
+#include "kernels/core/team.hpp"
+#include "kernels/tracks/budget.hpp"
+
+namespace hairtrigger {
+
+/// After the early fishbone, the late one would find nothing.
+HOST_DEVICE bool usesLateFishbone(const Context& context) {
+  return context.settings.tracks.fishbone.late && !context.settings.tracks.fishbone.early;
+}
+
+/// For doublets from hits `a` and `b` to `end`: positive if the first is to be dropped, negative if the second, else 0.
+HOST_DEVICE float shadowing(const Work& work, float maxAngle, uint32_t a, uint32_t b, uint32_t end) {
+  const Hit hitA = work.hits[a];
+  const Hit hitB = work.hits[b];
+  const Point first = hitA.position() - work.hits[end].position();
+  const Point second = hitB.position() - work.hits[end].position();
+  const Point normal = cross(first, second);
+  const bool aligned = dot(normal, normal) <= square(maxAngle) * dot(first, first) * dot(second, second);
+  return select(aligned & (hitA.module != hitB.module), dot(first, first) - dot(second, second), 0);
+}
+
+/// The early fishbone, on the doublets of all triplets.
+struct Fishbone : Stage {
+  static constexpr const char* kName = "fishbone";
+
+  template <class Team>
+  HOST_DEVICE static void run(Team& team, Shared& /*shared*/, const Context& context, const Work& work) {
+    const FishboneSettings settings = context.settings.tracks.fishbone;
+    if (!settings.early) return;
+    Budget<Team> budget(context, work);
+    const Link* links = work.links;
+    // Each link meets those listed after it, so each pair meets once.
+    team.forShare(2 * usableTriplets<Team>(context, work), [&](uint32_t index) {
+      const Link own = links[index];
+      for (uint32_t next = own.next; next != kNone && budget.spend(1); next = links[next].next) {
+        const Link other = links[next];
+        if ((other.from == own.from) | (abs(other.cosTheta - own.cosTheta) > 1.01F * settings.maxAngle)) continue;
+        const float verdict = shadowing(work, settings.maxAngle, own.from, other.from, own.to);
+        if (verdict != 0) work.tripletMarks[(verdict > 0 ? index : next) / 2].shadowed = true;
+      }
+    });
+    budget.settle(team);
+  }
+};
+
+/// The late fishbone, on the doublets of chains.
+HOST_DEVICE bool hasShadowedDoublet(const Context& context, const Work& work, const uint32_t* hits, uint32_t length) {
+  const float maxAngle = context.settings.tracks.fishbone.maxAngle;
+  for (uint32_t i = 1; i < length; ++i) {
+    for (uint32_t link = work.firstLink[hits[i]]; link != kNone; link = work.links[link].next) {
+      if (work.tripletMarks[link / 2].onChain &&
+          shadowing(work, maxAngle, hits[i - 1], work.links[link].from, hits[i]) > 0) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace hairtrigger
