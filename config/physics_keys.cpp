@@ -118,7 +118,7 @@ Keys physicsKeys(Settings& settings) {
 
     number("limits.digis", limits.digis, "", {1, 1e8}, "An event with more raw words or digis is flagged and not reconstructed."),
     number("limits.module_pixels", limits.modulePixels, "", {1, 16000}, "A module with more digis or hits is left out, and the event flagged."),
-    number("limits.hits", limits.hits, "", {1, 1e7}, "An event with more hits is flagged and not reconstructed."),
+    number("limits.hits", limits.hits, "", {1, 8e5}, "An event with more hits is flagged and not reconstructed."),
     number("limits.doublets", limits.doublets, "", {1, 4e9}, "An event with more outer doublets is flagged and gets no tracks."),
     number("limits.triplets", limits.triplets, "", {1, 1e8}, "Likewise for proposed triplets."),
     number("limits.candidates", limits.candidates, "", {1, 1e8}, "Likewise for fitted candidates, and for chains of n hits times n/3."),

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "kernels/pixel/cluster.hpp"
+#include "kernels/tracks/cost.hpp"
 #include "kernels/vertices/beam_tracks.hpp"
 
 namespace hairtrigger {
@@ -148,12 +149,13 @@ void Layout::placeArrays(Work& plan, Arena& arena) const {
   const auto takeEach = [&](size_t count, auto*&... arrays) { (arena.take(arrays, count), ...); };
   Grid& grid = plan.grid;
   takeEach(size_t{2} * capacity.hits + kMaxLanes, grid.points, grid.phi, grid.r, grid.z, grid.size, grid.hit);
-  takeEach(capacity.hits, plan.hits, plan.hitDetails, plan.byModule, plan.yByModule, plan.firstLink, plan.bids,
-           plan.takenIn);
+  takeEach(capacity.hits, plan.hits, plan.hitDetails, plan.byModule, plan.yByModule, plan.firstLink, plan.firstTriplet,
+           plan.claims);
   arena.take(plan.links, size_t{2} * capacity.triplets);
-  arena.take(plan.tripletMarks, capacity.triplets);
+  arena.take(plan.triplets, capacity.triplets);
   arena.take(plan.chains, (context_.maxHits - 2) * plan.poolSize());
   arena.take(plan.candidates, capacity.candidates);
+  arena.take(plan.tracksBelow, TracksAlongBeam::kBins + 1);
   arena.take(plan.contenders, size_t{2} * capacity.candidates);
   takeEach(capacity.tracks + 1, plan.accepted, plan.tracks, plan.trackHitStart, plan.trackVertex);
   arena.take(plan.scratch, Scratch::bytesFor(capacity.tracks));

@@ -46,8 +46,8 @@ struct Publish : Stage {
 
   HOST_DEVICE static void writeTrack(const Work& work, uint32_t i) {
     constexpr float kMinInvPt = 1e-5F;  // a straight track is given 100 TeV
-    const TrackColumns<Out>& out = work.output.tracks;
-    const Candidate candidate = work.candidates[work.tracks[i]];
+    const TrackColumns<Out> out = work.output.tracks;
+    const Candidate candidate = loaded(work.candidates[work.tracks[i]]);
     const Helix<float>& helix = candidate.helix;
     out.charge[i] = helix.invPt < 0 ? -1 : 1;
     out.pt[i] = 1 / greater(abs(helix.invPt), kMinInvPt);

@@ -162,7 +162,7 @@ struct MixtureSettings {
   float background = 1;
   float minGain = 3;
   float minTracks = 2.2F;
-  uint32_t rounds = 4;
+  uint32_t rounds = 3;
 };
 
 struct VertexSettings {

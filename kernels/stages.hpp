@@ -25,7 +25,7 @@ struct StageList {
   }
 };
 
-using Stages = StageList<Prepare, Cluster, CountHits, ScanHits, PlaceHits, Search, Fishbone, Chain, FitChains, Select,
-                         FindVertices, Publish>;
+using Stages = StageList<Prepare, Cluster, CountHits, ScanHits, PlaceHits, Search, Fishbone, Chain, FitChains,
+                         SelectLong, RateShort, SelectShort, FindVertices, Publish>;
 
 }  // namespace hairtrigger

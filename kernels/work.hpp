@@ -39,7 +39,7 @@ struct Capacity {
 /// Counts go on past their array's capacity, which is how an overflow shows.
 struct Counters {
   EventSummary summary;
-  uint32_t placedHits, triplets, candidates, accepted;
+  uint32_t placedHits, triplets, candidates, longContenders, shortContenders, looseContenders, accepted;
   uint32_t crowded;  ///< not 0 if a hit or doublet has too many partners, or the contest too many rounds
   std::array<uint32_t, kMaxTrackHits + 1> chains;  ///< of each length
   uint64_t doublets, steps;
@@ -85,11 +85,19 @@ struct alignas(16) Link {
   float cosTheta;
 };
 
-struct alignas(4) TripletMarks {
+struct alignas(8) Triplet {
+  uint32_t next;  ///< in the list of its inner link's bucket
   bool startsTrack;
   bool standsAlone;  ///< may be a three-hit track
   bool shadowed;     ///< by the early fishbone
   bool onChain;      ///< for the late fishbone
+};
+
+/// Lists of triplets by their inner link. Equal links have equal angles, so the angle's last bits pick the list.
+struct alignas(16) Buckets {
+  std::array<uint32_t, 4> first;
+
+  HOST_DEVICE uint32_t& of(float cosTheta) { return first[std::bit_cast<uint32_t>(cosTheta) * 0x9E3779B1U >> 30]; }
 };
 
 /// At the closest approach to the beam line.
@@ -105,10 +113,24 @@ struct alignas(16) Candidate {
   Helix<float> helix;
   const uint32_t* hits;
   float cost;
-  uint32_t digest;  ///< of its hits
   uint8_t hitCount;
   bool accepted;
   Quality quality;
+};
+
+/// A candidate in the contest for hits.
+struct alignas(16) Contender {
+  std::array<uint32_t, 4> hits;  ///< the first four; a three-hit candidate repeats its last
+  uint32_t candidate;
+  float cost, tip;
+  uint32_t digest : 24;   ///< of its hits
+  uint32_t hitCount : 8;  ///< 0 once it has won
+};
+
+/// Who wants a hit, and who has it.
+struct alignas(16) Claim {
+  uint64_t bestBid;
+  uint32_t takenIn;  ///< the round in which a track took it
 };
 
 struct Output {
@@ -141,14 +163,15 @@ struct Work {
   float* yByModule;    ///< their local y
 
   Link* links;
-  TripletMarks* tripletMarks;
-  uint32_t* firstLink;  ///< to each hit
-  uint32_t* chains;     ///< a pool for each length; see chainPool
+  Triplet* triplets;
+  Buckets* firstTriplet;  ///< for each middle hit
+  uint32_t* firstLink;    ///< to each hit
+  uint32_t* chains;       ///< a pool for each length; see chainPool
   Candidate* candidates;
-  uint64_t* bids;     ///< for each hit
-  uint32_t* takenIn;  ///< the round in which a track took each hit
+  Claim* claims;  ///< for each hit
 
-  uint32_t* contenders;     ///< candidates, in two lists that take turns
+  Contender* contenders;   ///< in two lists that take turns
+  uint32_t* tracksBelow;    ///< see TracksAlongBeam
   uint32_t* accepted;       ///< candidates
   uint32_t* tracks;         ///< the same, in the order of the output
   uint32_t* trackHitStart;  ///< in the output

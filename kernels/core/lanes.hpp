@@ -22,7 +22,7 @@ inline constexpr uint32_t kMaxLanes = 8;
 
 /// Four numbers that are loaded together.
 template <class Real>
-struct alignas(4 * sizeof(float)) alignas(Real) Quad {
+struct alignas(kLanes<Real> == 1 ? 16 : sizeof(Real)) Quad {
   Vector3<Real> xyz;
   Real w;
 };
@@ -82,11 +82,27 @@ HOST_DEVICE Real gather(ValueOf valueOf) {
   }
 }
 
+/// A record of the event or the context, in 16-byte loads; nvcc splits a plain copy into its fields.
+template <class T>
+HOST_DEVICE T loaded(const T& record) {
+#ifdef __CUDA_ARCH__
+  static_assert(alignof(T) >= sizeof(uint4));
+  __builtin_assume(__isGlobal(&record));
+  uint4 parts[sizeof(T) / sizeof(uint4)];
+  for (size_t i = 0; i < sizeof(T) / sizeof(uint4); ++i) parts[i] = reinterpret_cast<const uint4*>(&record)[i];
+  T copy;
+  memcpy(&copy, parts, sizeof(T));
+  return copy;
+#else
+  return record;
+#endif
+}
+
 /// The pack of quadOf(0), quadOf(1), ..., each of them a reference.
 template <class Real, class QuadOf>
 HOST_DEVICE Quad<Real> gatherQuad(QuadOf quadOf) {
   if constexpr (kLanes<Real> == 1) {
-    return quadOf(0);
+    return loaded(quadOf(0));
   } else {
     return transposed(Real(), quadOf);
   }

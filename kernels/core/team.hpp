@@ -22,6 +22,9 @@ template <class RealType>
 struct SerialTeam {
   using Real = RealType;
 
+  /// How many teams work on this event.
+  [[nodiscard]] HOST_DEVICE uint32_t teams() const { return 1; }
+
   /// The members share out the items, then wait for each other.
   template <class Body>
   HOST_DEVICE void forEach(uint32_t count, Body body) {
@@ -63,7 +66,7 @@ struct SerialTeam {
     return total;
   }
 
-  /// Adds up the members' own amounts, then waits for all.
+  /// Adds up the members' own amounts. All members call it; nobody waits.
   template <class T>
   HOST_DEVICE void addUp(T& total, uint32_t amount) {
     total += amount;

@@ -10,6 +10,17 @@
 #define HOST_DEVICE [[gnu::always_inline]] inline
 #endif
 
+#ifdef __CUDA_ARCH__
+#define UNROLLED _Pragma("unroll")
+#define NOT_UNROLLED _Pragma("unroll 1")
+#elif defined(__CUDACC__)
+#define UNROLLED
+#define NOT_UNROLLED
+#else
+#define UNROLLED _Pragma("GCC unroll 4")
+#define NOT_UNROLLED _Pragma("GCC unroll 1")
+#endif
+
 namespace hairtrigger {
 
 using std::int16_t;

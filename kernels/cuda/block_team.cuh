@@ -1,8 +1,8 @@
 // A team as a thread block. core/team.hpp says what each operation promises.
 #pragma once
 
-#include <cub/block/block_scan.cuh>
 #include <cub/warp/warp_reduce.cuh>
+#include <cub/warp/warp_scan.cuh>
 
 #include "kernels/core/team.hpp"
 
@@ -15,6 +15,8 @@ class BlockTeam {
 
   /// This block is team `index` of the `count` that work on its event.
   __device__ BlockTeam(uint32_t index, uint32_t count) : index_(index), count_(count), nextTask_(index) {}
+
+  __device__ uint32_t teams() const { return count_; }
 
   template <class Body>
   __device__ __forceinline__ void forEach(uint32_t count, Body body) {
@@ -60,9 +62,10 @@ class BlockTeam {
     const uint32_t first = threadIdx.x * share;
     const uint32_t end = min(first + share, size);
     uint32_t sum = 0;
+#pragma unroll 1
     for (uint32_t i = first; i < end; ++i) sum += countOf(i);
-    uint32_t total = 0;
-    Scan(scanStorage()).ExclusiveSum(sum, sum, total);
+    const uint32_t total = scanMembers(sum);
+#pragma unroll 1
     for (uint32_t i = first; i < end; ++i) {
       const uint32_t count = countOf(i);
       store(i, sum);
@@ -78,7 +81,6 @@ class BlockTeam {
     __shared__ typename Reduce::TempStorage storage[Threads / 32];
     const uint32_t sum = Reduce(storage[threadIdx.x / 32]).Sum(amount);
     if (threadIdx.x % 32 == 0 && sum != 0) add(total, T{sum});
-    __syncthreads();
   }
 
   __device__ static uint32_t add(uint32_t& target, uint32_t amount) { return atomicAdd(&target, amount); }
@@ -114,11 +116,23 @@ class BlockTeam {
   }
 
  private:
-  using Scan = cub::BlockScan<uint32_t, Threads, cub::BLOCK_SCAN_WARP_SCANS>;
-
-  __device__ static typename Scan::TempStorage& scanStorage() {
-    __shared__ typename Scan::TempStorage storage;
-    return storage;
+  /// Replaces each member's value by the sum of those before it, and returns the total. CUB's block scan, which has
+  /// each thread add up the warps' totals alone, takes four times the instructions in a large block.
+  __device__ static uint32_t scanMembers(uint32_t& value) {
+    using Scan = cub::WarpScan<uint32_t>;
+    __shared__ typename Scan::TempStorage storage[Threads / 32];
+    __shared__ uint32_t warpTotals[Threads / 32];
+    const uint32_t warp = threadIdx.x / 32;
+    const uint32_t lane = threadIdx.x % 32;
+    Scan scan(storage[warp]);
+    uint32_t total = 0;
+    scan.ExclusiveSum(value, value, total);
+    if (lane == 0) warpTotals[warp] = total;
+    __syncthreads();
+    uint32_t before = 0;
+    scan.ExclusiveSum(lane < Threads / 32 ? warpTotals[lane] : 0, before, total);
+    value += scan.Broadcast(before, warp);
+    return total;
   }
 
   /// A warp's threads meet after each item. Left alone they drift apart, and soon run a few at a time.

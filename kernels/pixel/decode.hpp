@@ -87,7 +87,7 @@ class Calibration {
   HOST_DEVICE Pixel operator()(Digi digi) const {
     constexpr float kMinCharge = 100;
     constexpr float kMaxCharge = 260'000;  // keeps the largest cluster's sum in 32 bits
-    const Readout readout = readouts_[digi.module];
+    const Readout readout = loaded(readouts_[digi.module]);
     const uint32_t block = digi.row / rowsPerBlock_;
     const GainCodes codes = gains_[readout.firstGain + digi.column * readout.gainsPerColumn + block];
     const float gain = scale_.gainMin + static_cast<float>(codes.gain) * scale_.gainStep;

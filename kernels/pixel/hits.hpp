@@ -47,7 +47,7 @@ struct CountHits : Stage {
       const Real phi = azimuth(position.x, position.y);
       const Real r = radiusOf(position);
       for (uint32_t lane = 0; lane < filled; ++lane) {
-        Hit hit = hits[lane];
+        Hit hit = loaded(hits[lane]);
         const auto raise = [](float& variance, const PerLayer& bySize, int size) {
           variance = greater(variance, square(bySize.orLast(static_cast<uint32_t>(greater(size - 1, 0)) / 8)));
         };
@@ -65,8 +65,8 @@ struct CountHits : Stage {
 /// Turns the counts of hits into starts.
 struct ScanHits : Stage {
   static constexpr const char* kName = "scan_hits";
-  static constexpr uint32_t kThreads = 512;
-  static constexpr uint32_t kTeamsPerMultiprocessor = 3;
+  static constexpr uint32_t kThreads = 1024;
+  static constexpr uint32_t kTeamsPerMultiprocessor = 2;
 
   template <class Team>
   HOST_DEVICE static void run(Team& team, Shared& /*shared*/, const Context& context, const Work& work) {
@@ -89,7 +89,7 @@ struct PlaceHits : Stage {
     const bool ideal = context.settings.tracks.doublets.idealConditions;
     const Grid grid = work.grid;
     team.forShare(usableHits(work), [&](uint32_t index) {
-      const Hit hit = work.hits[index];
+      const Hit hit = loaded(work.hits[index]);
       const float yLocal = work.hitDetails[index].yLocal;
       const uint32_t first = work.counters->layers[hit.layer].first;
       // Radiation breaks long clusters first on the innermost layer's inner ladders, which face the beam.
@@ -112,8 +112,8 @@ struct PlaceHits : Stage {
       work.byModule[inModule] = index;
       work.yByModule[inModule] = yLocal;
       work.firstLink[index] = kNone;
-      work.bids[index] = ~uint64_t{0};
-      work.takenIn[index] = kNone;
+      work.firstTriplet[index] = {{kNone, kNone, kNone, kNone}};
+      work.claims[index] = {~uint64_t{0}, kNone};
     });
   }
 };

@@ -4,109 +4,129 @@
 // hits, and one that wins all that are still free takes them.
 #pragma once
 
-#include "kernels/core/team.hpp"
-#include "kernels/work.hpp"
+#include "kernels/pixel/hits.hpp"
 
 namespace hairtrigger {
 
-inline constexpr uint32_t kRoundsPerRun = 80;  ///< ordinary events need under 10
-inline constexpr uint32_t kRounds = 3 * (kRoundsPerRun + 1);
+HOST_DEVICE uint32_t usableCandidates(const Work& work) {
+  return work.counters->candidates <= work.capacity.candidates ? work.counters->candidates : 0;
+}
+
+/// In the order that they are held.
+enum class Heat : uint8_t { longTracks, shortTracks, looseTracks };
+
+inline constexpr uint32_t kRoundsPerHeat = 84;  ///< ordinary events need under 10
+
+/// Of each round's contenders, in a team's fast memory.
+using RoundCounts = std::array<uint32_t, kRoundsPerHeat>;
 
 template <class Team>
 class Contest {
  public:
-  /// `listed` counts each round's contenders, and starts as kRounds + 1 zeros. It serves three runs.
-  HOST_DEVICE Contest(Team& team, uint32_t* listed, const TrackSettings& settings, const Work& work)
-      : team_(team), listed_(listed), settings_(settings), work_(work) {}
+  HOST_DEVICE Contest(Heat heat, const TrackSettings& settings, const Work& work)
+      : settings_(settings), work_(work), round_(static_cast<uint32_t>(heat) * kRoundsPerHeat), maxCost_(heat == Heat::looseTracks ? settings.cost.maxLoose : settings.cost.maxTight) {}
 
-  /// Lists the candidates for the next run.
-  template <class Enters>
-  HOST_DEVICE void enter(Enters enters) {
-    const uint32_t count = work_.counters->candidates;
-    team_.forEach(count <= work_.capacity.candidates ? count : 0, [&](uint32_t index) {
-      Team::appendIf(enters(work_.candidates[index]), listed_[round_], list(round_), index);
-    });
+  /// Places the candidate's first bid and lists it, if it may win. Any team may call it before the heat is run.
+  HOST_DEVICE void enter(uint32_t index, const Candidate& candidate, uint32_t& listed) const {
+    const uint32_t* hits = candidate.hits;
+    uint32_t digest = 0;
+    for (uint32_t k = 0; k < candidate.hitCount; ++k) digest = (digest + hitDigest(work_, hits[k])) * 0x9E3779B1U;
+    const Contender contender{{hits[0], hits[1], hits[2], hits[candidate.hitCount > 3 ? 3 : 2]},
+                              index, candidate.cost, abs(candidate.helix.tip), digest >> 8, candidate.hitCount};
+    if (bid(contender)) work_.contenders[Team::append(listed)] = contender;
   }
 
-  template <class Visit>
-  HOST_DEVICE void forEachContender(Visit visit) {
-    team_.forEach(listed_[round_], [&](uint32_t i) { visit(work_.candidates[list(round_)[i]]); });
-  }
-
-  HOST_DEVICE void run(float maxCost) {
-    for (uint32_t left = kRoundsPerRun; left > 0 && listed_[round_] > 0; --left) {
-      const uint32_t earlier = round_++;
-      team_.forEach(listed_[earlier], [&](uint32_t i) {
-        const uint32_t index = list(earlier)[i];
-        const Candidate& candidate = work_.candidates[index];
-        if (candidate.accepted || !mayWin(candidate, maxCost)) return;
-        const uint64_t offer = bidOf(candidate, costOf(candidate, sharedHits(candidate)));
-        for (uint32_t k = 0; k < candidate.hitCount; ++k) Team::lower(work_.bids[candidate.hits[k]], offer);
-        list(round_)[Team::append(listed_[round_])] = index;
+  /// For the `count` that entered.
+  HOST_DEVICE void run(Team& team, RoundCounts& listed, uint32_t count) {
+    if (count == 0) return;
+    team.forEach(kRoundsPerHeat, [&](uint32_t round) { listed[round] = 0; });
+    Contender* bidders = work_.contenders;
+    Contender* next = bidders + work_.capacity.candidates;
+    for (uint32_t round = 0; round + 1 < kRoundsPerHeat && count > 0; ++round) {
+      team.forEach(count, [&](uint32_t i) {
+        if (accept(loaded(bidders[i]))) bidders[i].hitCount = 0;
       });
-      team_.forEach(listed_[round_], [&](uint32_t i) { acceptIfWinner(list(round_)[i]); });
+      ++round_;
+      team.forEach(count, [&](uint32_t i) {
+        const Contender contender = loaded(bidders[i]);
+        if (contender.hitCount != 0 && bid(contender)) next[Team::append(listed[round])] = contender;
+      });
+      count = listed[round];
+      next = std::exchange(bidders, next);
     }
-    if (listed_[round_] > 0) team_.once([&] { work_.counters->crowded = 1; });
-    ++round_;
+    if (count > 0) team.once([&] { work_.counters->crowded = 1; });
   }
 
-  [[nodiscard]] HOST_DEVICE bool mayWin(const Candidate& candidate, float maxCost) const {
-    const uint32_t shared = sharedHits(candidate);
-    return (shared <= (candidate.hitCount == 3 ? settings_.threeHits : settings_.moreHits).maxSharedHits) &
-           (costOf(candidate, shared) <= maxCost);
-  }
-
- private:
-  [[nodiscard]] HOST_DEVICE uint32_t* list(uint32_t round) const {
-    return work_.contenders + size_t{round % 2} * work_.capacity.candidates;
+  [[nodiscard]] HOST_DEVICE bool mayWin(uint32_t hitCount, float cost, uint32_t sharedHits) const {
+    return (sharedHits <= (hitCount == 3 ? settings_.threeHits : settings_.moreHits).maxSharedHits) &
+           (costOf(cost, sharedHits) <= maxCost_);
   }
 
   /// In an earlier round: winners of this one may be marking their hits right now.
-  [[nodiscard]] HOST_DEVICE bool isTaken(uint32_t hit) const { return work_.takenIn[hit] < round_; }
+  [[nodiscard]] HOST_DEVICE bool isTaken(uint32_t hit) const { return work_.claims[hit].takenIn < round_; }
 
-  [[nodiscard]] HOST_DEVICE uint32_t sharedHits(const Candidate& candidate) const {
-    const uint32_t* hits = candidate.hits;
-    uint32_t shared = isTaken(hits[0]) + isTaken(hits[1]) + isTaken(hits[2]);
-    for (uint32_t k = 3; k < candidate.hitCount; ++k) shared += isTaken(hits[k]);
-    return shared;
+ private:
+  /// Calls visit(hit, whether it is new): a three-hit candidate's last hit comes twice, which saves a branch.
+  template <class Visit>
+  HOST_DEVICE void forEachHit(const Contender& contender, Visit visit) const {
+    visit(contender.hits[0], true);
+    visit(contender.hits[1], true);
+    visit(contender.hits[2], true);
+    visit(contender.hits[3], contender.hitCount > 3);
+    NOT_UNROLLED for (uint32_t k = 4; k < contender.hitCount; ++k) visit(work_.candidates[contender.candidate].hits[k], true);
   }
 
-  [[nodiscard]] HOST_DEVICE float costOf(const Candidate& candidate, uint32_t shared) const {
-    return fma(settings_.cost.sharedHit, static_cast<float>(shared), candidate.cost);
+  [[nodiscard]] HOST_DEVICE float costOf(float cost, uint32_t sharedHits) const {
+    return fma(settings_.cost.sharedHit, static_cast<float>(sharedHits), cost);
   }
 
   /// Lower is better, and a later round beats all earlier ones. The last bits break ties by content.
-  [[nodiscard]] HOST_DEVICE uint64_t bidOf(const Candidate& candidate, float cost) const {
-    const auto bits = std::bit_cast<uint32_t>(settings_.ranking == Ranking::tip ? abs(candidate.helix.tip) : cost);
+  [[nodiscard]] HOST_DEVICE uint64_t offerOf(const Contender& contender, uint32_t sharedHits) const {
+    const auto bits = std::bit_cast<uint32_t>(settings_.ranking == Ranking::tip ? contender.tip : costOf(contender.cost, sharedHits));
     const uint32_t ordered = bits >> 31 != 0 ? ~bits : bits | 1U << 31;
-    return uint64_t{kRounds - round_} << 56 | uint64_t{kMaxTrackHits - candidate.hitCount} << 52 |
-           uint64_t{ordered} << 20 | candidate.digest >> 12;
+    return uint64_t{3 * kRoundsPerHeat - round_} << 56 | uint64_t{kMaxTrackHits - contender.hitCount} << 52 |
+           uint64_t{ordered} << 20 | static_cast<uint32_t>(contender.digest) >> 4;
   }
 
-  HOST_DEVICE void acceptIfWinner(uint32_t index) const {
-    Candidate& candidate = work_.candidates[index];
-    const uint32_t* hits = candidate.hits;
-    const uint32_t length = candidate.hitCount;
-    const float cost = costOf(candidate, sharedHits(candidate));
-    const uint64_t offer = bidOf(candidate, cost);
-    const auto holds = [&](uint32_t k) { return isTaken(hits[k]) | (work_.bids[hits[k]] == offer); };
-    bool wins = holds(0) & holds(1) & holds(2);
-    for (uint32_t k = 3; k < length; ++k) wins &= holds(k);
-    if (!wins) return;
-    for (uint32_t k = 0; k < length; ++k) Team::lower(work_.takenIn[hits[k]], round_);
+  [[nodiscard]] HOST_DEVICE bool bid(const Contender& contender) const {
+    Claim* claims = work_.claims;
+    uint32_t shared = 0;
+    if (round_ > 0) forEachHit(contender, [&](uint32_t hit, bool isNew) { shared += isNew & isTaken(hit); });
+    if (!mayWin(contender.hitCount, contender.cost, shared)) return false;
+    const uint64_t offer = offerOf(contender, shared);
+    forEachHit(contender, [&](uint32_t hit, bool /*isNew*/) { Team::lower(claims[hit].bestBid, offer); });
+    return true;
+  }
+
+  /// If it has the best bid on each of its hits that is free.
+  [[nodiscard]] HOST_DEVICE bool accept(const Contender& contender) const {
+    Claim* claims = work_.claims;
+    uint32_t shared = 0;
+    uint64_t bestBid = ~uint64_t{0};
+    forEachHit(contender, [&](uint32_t hit, bool isNew) {
+      const Claim claim = loaded(claims[hit]);
+      shared += isNew & (claim.takenIn < round_);
+      bestBid = claim.takenIn < round_ ? bestBid : lesser(bestBid, claim.bestBid);
+    });
+    if (bestBid < offerOf(contender, shared)) return false;
+    forEachHit(contender, [&](uint32_t hit, bool /*isNew*/) { Team::lower(claims[hit].takenIn, round_); });
+    const float cost = costOf(contender.cost, shared);
+    Candidate& candidate = work_.candidates[contender.candidate];
     candidate.accepted = true;
     candidate.quality = cost > settings_.cost.maxTight        ? Quality::loose
                         : cost > settings_.cost.maxHighPurity ? Quality::tight
                                                               : Quality::highPurity;
     const uint32_t place = Team::append(work_.counters->accepted);
-    if (place < work_.capacity.tracks) work_.accepted[place] = index;
+    if (place < work_.capacity.tracks) {
+      work_.accepted[place] = contender.candidate;
+    }
+    return true;
   }
 
-  Team& team_;
-  uint32_t* listed_;
   const TrackSettings& settings_;
   const Work& work_;
-  uint32_t round_ = 0;
+  uint32_t round_;  ///< counted through all heats
+  float maxCost_;
 };
 
 }  // namespace hairtrigger

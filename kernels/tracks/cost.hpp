@@ -52,23 +52,27 @@ struct TracksAlongBeam {
   static constexpr float kBackground = 5;      ///< tracks/cm: stands for the vertices that have no long track
   static constexpr float kMostContrast = 100;  ///< to that background
 
-  std::array<uint32_t, kBins + 1> below;
-
   /// The most that `cost` can take off.
   HOST_DEVICE static float greatestGain(const CostSettings& weights) {
     return -weights.nearVertex * roughLog(kMostContrast);
   }
 
+  using Counts = std::array<uint32_t, kBins + 1>;
+
   template <class Team>
-  HOST_DEVICE void fill(Team& team, const TrackSettings& settings, const Work& work, uint32_t tracks) {
-    team.forEach(kBins, [&](uint32_t bin) { below[bin] = 0; });
+  HOST_DEVICE static void fill(Team& team, Counts& counts, const TrackSettings& settings, const Work& work) {
+    const uint32_t tracks = lesser(work.counters->accepted, work.capacity.tracks);
+    team.forEach(kBins + 1, [&](uint32_t bin) { counts[bin] = 0; });
     team.forEach(tracks, [&](uint32_t i) {
-      Team::add(below[binOf(settings, work.candidates[work.accepted[i]].helix.zip)], 1U);
+      Team::add(counts[binOf(settings, work.candidates[work.accepted[i]].helix.zip)], 1U);
     });
-    team.scan(below.data(), kBins);
+    team.scan(
+        kBins + 1, [&](uint32_t bin) { return counts[bin]; },
+        [below = work.tracksBelow](uint32_t bin, uint32_t sum) { below[bin] = sum; });
   }
 
-  [[nodiscard]] HOST_DEVICE float cost(const TrackSettings& settings, const Helix<float>& helix) const {
+  HOST_DEVICE static float cost(const TrackSettings& settings, const Work& work, const Helix<float>& helix) {
+    const uint32_t* below = work.tracksBelow;
     constexpr float kUsualError = 0.015F;  // cm, of a long track
     const float reach = 2 * sqrt(helix.varZip + square(kUsualError));
     const uint32_t near = below[binOf(settings, helix.zip + reach) + 1] - below[binOf(settings, helix.zip - reach)];

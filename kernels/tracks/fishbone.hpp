@@ -14,8 +14,8 @@ HOST_DEVICE bool usesLateFishbone(const Context& context) {
 
 /// For doublets from hits `a` and `b` to `end`: positive if the first is to be dropped, negative if the second, else 0.
 HOST_DEVICE float shadowing(const Work& work, float maxAngle, uint32_t a, uint32_t b, uint32_t end) {
-  const Hit hitA = work.hits[a];
-  const Hit hitB = work.hits[b];
+  const Hit hitA = loaded(work.hits[a]);
+  const Hit hitB = loaded(work.hits[b]);
   const Point first = hitA.position() - work.hits[end].position();
   const Point second = hitB.position() - work.hits[end].position();
   const Point normal = cross(first, second);
@@ -35,12 +35,13 @@ struct Fishbone : Stage {
     const Link* links = work.links;
     // Each link meets those listed after it, so each pair meets once.
     team.forShare(2 * usableTriplets<Team>(context, work), [&](uint32_t index) {
-      const Link own = links[index];
-      for (uint32_t next = own.next; next != kNone && budget.spend(1); next = links[next].next) {
-        const Link other = links[next];
+      const Link own = loaded(links[index]);
+      for (Link other = own; other.next != kNone && budget.spend(1);) {
+        const uint32_t next = other.next;
+        other = loaded(links[next]);
         if ((other.from == own.from) | (abs(other.cosTheta - own.cosTheta) > 1.01F * settings.maxAngle)) continue;
         const float verdict = shadowing(work, settings.maxAngle, own.from, other.from, own.to);
-        if (verdict != 0) work.tripletMarks[(verdict > 0 ? index : next) / 2].shadowed = true;
+        if (verdict != 0) work.triplets[(verdict > 0 ? index : next) / 2].shadowed = true;
       }
     });
     budget.settle(team);
@@ -52,7 +53,7 @@ HOST_DEVICE bool hasShadowedDoublet(const Context& context, const Work& work, co
   const float maxAngle = context.settings.tracks.fishbone.maxAngle;
   for (uint32_t i = 1; i < length; ++i) {
     for (uint32_t link = work.firstLink[hits[i]]; link != kNone; link = work.links[link].next) {
-      if (work.tripletMarks[link / 2].onChain &&
+      if (work.triplets[link / 2].onChain &&
           shadowing(work, maxAngle, hits[i - 1], work.links[link].from, hits[i]) > 0) {
         return true;
       }

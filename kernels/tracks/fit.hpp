@@ -1,7 +1,7 @@
 // Fits the chains, a pack of equal length at a time, and keeps those that pass the track cuts as candidates.
 #pragma once
 
-#include "kernels/pixel/hits.hpp"
+#include "kernels/tracks/contest.hpp"
 #include "kernels/tracks/cost.hpp"
 #include "kernels/tracks/fishbone.hpp"
 #include "kernels/tracks/hit_pack.hpp"
@@ -10,7 +10,7 @@ namespace hairtrigger {
 
 struct FitChains : Stage {
   static constexpr const char* kName = "fit";
-  static constexpr uint32_t kThreads = 64;
+  static constexpr uint32_t kThreads = 128;
 
   template <class Team>
   HOST_DEVICE static void run(Team& team, Shared& /*shared*/, const Context& context, const Work& work) {
@@ -61,10 +61,9 @@ struct FitChains : Stage {
       if (usesLateFishbone(context) && hasShadowedDoublet(context, work, hits, length)) return;
       const uint32_t index = Team::append(work.counters->candidates);
       if (index >= work.capacity.candidates) return;
-      uint32_t digest = 0;
-      for (uint32_t i = 0; i < length; ++i) digest = (digest + hitDigest(work, hits[i])) * 0x9E3779B1U;
-      work.candidates[index] = {fromLane<float>(helix, lane), hits,  laneOf(cost, lane), digest,
-                                static_cast<uint8_t>(length), false, Quality::loose};
+      const Candidate candidate{fromLane<float>(helix, lane), hits, laneOf(cost, lane), static_cast<uint8_t>(length), false, Quality::loose};
+      work.candidates[index] = candidate;
+      if (length > 3) Contest<Team>(Heat::longTracks, settings, work).enter(index, candidate, work.counters->longContenders);
     });
   }
 

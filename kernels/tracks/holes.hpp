@@ -59,7 +59,7 @@ HOST_DEVICE uint32_t countHoles(const Context& context, const Work& work, const 
     bool hole = false;
     for (uint32_t i = context.nearbyModules.start[key], end = context.nearbyModules.start[key + 1]; i < end; ++i) {
       const uint32_t module = context.nearbyModules.items[i];
-      const Sensor sensor = context.sensors[module];
+      const Sensor sensor = loaded(context.sensors[module]);
       hole |= pierces(crossing, sensor, margin) & (work.moduleStart[module + 1] > work.moduleStart[module]);
     }
     holes += hole;

@@ -3,14 +3,6 @@
 
 #include "kernels/core/math.hpp"
 
-#ifdef __CUDA_ARCH__
-#define UNROLLED _Pragma("unroll")
-#elif defined(__CUDACC__)
-#define UNROLLED
-#else
-#define UNROLLED _Pragma("GCC unroll 4")
-#endif
-
 namespace hairtrigger {
 
 template <class Real, uint32_t N>

@@ -16,14 +16,13 @@ struct MatchQueue {
   };
 
   std::array<Match, Capacity> matches;
-  uint32_t count, steps;
+  uint32_t count;
 };
 
 struct Search : Stage {
   static constexpr const char* kName = "search";
   static constexpr uint32_t kThreads = 128;
   static constexpr uint32_t kTeamsPerMultiprocessor = 8;
-  static constexpr uint32_t kMiddleHits = 128;  ///< in a task
 
   struct Shared {
     MatchQueue<2048> doublets;  ///< middle hit, outer hit
@@ -34,13 +33,15 @@ struct Search : Stage {
   template <class Team>
   HOST_DEVICE static void run(Team& team, Shared& shared, const Context& context, const Work& work) {
     if (!work.hitsFit()) return;
+    // Small tasks spread a lone event over the whole GPU; large ones keep the members busy.
+    const uint32_t perTask = team.teams() >= 512 ? 20 : team.teams() >= 128 ? 64 : 128;
     Searcher<Team> searcher{team, shared, context, work};
     for (uint32_t pair = 0; pair < context.pairs.count; ++pair) {
       const uint32_t layer = context.pairs.items[pair].inner;
       if (context.firstPairInto[layer] == context.firstPairInto[layer + 1]) continue;
       const Slice hits = work.counters->layers[layer];
-      team.forTasks((hits.count + kMiddleHits - 1) / kMiddleHits, [&](uint32_t task) {
-        searcher.findDoublets({hits.first + task * kMiddleHits, lesser(kMiddleHits, hits.count - task * kMiddleHits)},
+      team.forTasks((hits.count + perTask - 1) / perTask, [&](uint32_t task) {
+        searcher.findDoublets({hits.first + task * perTask, lesser(perTask, hits.count - task * perTask)},
                               context.pairs.items[pair]);
       });
     }
@@ -56,7 +57,8 @@ struct Search : Stage {
     Shared& shared;
     const Context& context;
     const Work& work;
-    uint64_t steps = 0, doublets = 0;  ///< not yet reported
+    // Not yet reported: this member's steps, the team's doublets, and a bound on the team's steps in units.
+    uint32_t steps = 0, doublets = 0, mostSteps = 0;
     bool abandoned = false;
 
     HOST_DEVICE void findDoublets(Slice middleHits, const PairCuts& cuts) {
@@ -129,10 +131,12 @@ struct Search : Stage {
         const uint32_t index = Team::append(work.counters->triplets);
         if (index >= work.capacity.triplets) return;
         const auto [a, b, c] = hits[lane];
-        work.links[size_t{2} * index] = {a, b, Team::exchange(work.firstLink[b], 2 * index), laneOf(innerCos, lane)};
-        work.links[size_t{2} * index + 1] = {b, c, Team::exchange(work.firstLink[c], 2 * index + 1),
-                                             laneOf(outerCos, lane)};
-        work.tripletMarks[index] = {innerCuts.startsTrack, (standAlone >> lane & 1) != 0, false, false};
+        const uint32_t nextAtB = Team::exchange(work.firstLink[b], 2 * index);
+        const uint32_t nextAtC = Team::exchange(work.firstLink[c], 2 * index + 1);
+        const uint32_t nextTriplet = Team::exchange(work.firstTriplet[b].of(laneOf(innerCos, lane)), index);
+        work.links[size_t{2} * index] = {a, b, nextAtB, laneOf(innerCos, lane)};
+        work.links[size_t{2} * index + 1] = {b, c, nextAtC, laneOf(outerCos, lane)};
+        work.triplets[index] = {nextTriplet, innerCuts.startsTrack, (standAlone >> lane & 1) != 0, false, false};
       });
     }
 
@@ -141,19 +145,20 @@ struct Search : Stage {
     template <class Queue, class WindowOf, class Consume>
     HOST_DEVICE void match(Queue& queue, Slice items, uint32_t layer, SizeCut sizeCut, WindowOf windowOf,
                            Consume consume) {
-      constexpr uint64_t kReportAt = 1 << 20;
+      constexpr uint32_t kStepsUnit = 1024;
+      constexpr uint32_t kReportAt = 1 << 18;
       const auto capacity = static_cast<uint32_t>(queue.matches.size());
       for (uint32_t atOnce = items.count; items.count > 0 && !abandoned;) {
         const Slice some{items.first, lesser(atOnce, items.count)};
-        team.once([&] { queue.count = queue.steps = 0; });
-        fill(queue, some, layer, sizeCut, windowOf);
-        const uint32_t count = queue.count;
-        const uint32_t looked = team.agree(queue.steps);
+        team.once([&] { queue.count = 0; });
+        const uint32_t looked = fill(queue, some, layer, sizeCut, windowOf);
+        const uint32_t count = team.agree(queue.count);
         if (count <= capacity) {
           steps += looked;
           consume(count);
           items = {some.first + some.count, items.count - some.count};
-          if (steps >= kReportAt) report();
+          mostSteps += 2 * some.count * work.counters->layers[layer].count / kStepsUnit + 1;
+          if (mostSteps >= kReportAt) report();
         } else if (some.count > 1) {
           atOnce = greater(some.count * (capacity * 3 / 4) / count, 1U);
         } else {
@@ -163,8 +168,9 @@ struct Search : Stage {
       }
     }
 
+    /// Returns how many hits this member looked at.
     template <class Queue, class WindowOf>
-    HOST_DEVICE void fill(Queue& queue, Slice items, uint32_t layer, SizeCut sizeCut, WindowOf windowOf) {
+    HOST_DEVICE uint32_t fill(Queue& queue, Slice items, uint32_t layer, SizeCut sizeCut, WindowOf windowOf) {
       const uint32_t* starts = work.grid.cellsOf(layer);
       const uint32_t firstHit = work.counters->layers[layer].first;
       const Grid grid = work.grid;
@@ -191,7 +197,7 @@ struct Search : Stage {
           } while ((bin += 2) <= phiHigh[lane]);
         });
       });
-      team.addUp(queue.steps, looked);
+      return looked;
     }
 
     /// Tests up to 32 hits before it queues any, which keeps the inner loop free of branches. An empty run may be
@@ -216,14 +222,14 @@ struct Search : Stage {
     }
 
     HOST_DEVICE void report() {
-      if (steps == 0) return;
+      if (mostSteps == 0) return;
+      team.addUp(work.counters->steps, steps);
       team.once([&] {
-        Team::add(work.counters->steps, steps);
-        Team::add(work.counters->doublets, doublets);
+        Team::add(work.counters->doublets, uint64_t{doublets});
         shared.abandoned = searchAbandoned<Team>(context, work);
       });
       abandoned = abandoned || shared.abandoned != 0;
-      steps = doublets = 0;
+      steps = doublets = mostSteps = 0;
     }
   };
 };

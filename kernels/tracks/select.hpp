@@ -9,43 +9,73 @@
 
 namespace hairtrigger {
 
-struct Select : Stage {
-  static constexpr const char* kName = "select";
+struct SelectLong : Stage {
+  static constexpr const char* kName = "select_long";
   static constexpr uint32_t kThreads = 1024;
   static constexpr bool kOneTeam = true;
 
   struct Shared {
-    TracksAlongBeam beam;
-    BucketSort sort;
-    std::array<uint32_t, kRounds + 1> listed;
+    RoundCounts listed;
+    TracksAlongBeam::Counts alongBeam;
   };
 
   template <class Team>
   HOST_DEVICE static void run(Team& team, Shared& shared, const Context& context, const Work& work) {
     const TrackSettings& settings = context.settings.tracks;
-    const CostSettings& cost = settings.cost;
-    const bool wantLoose = settings.minQuality == Quality::loose;
-    team.forEach(kRounds + 1, [&](uint32_t round) { shared.listed[round] = 0; });
-    Contest<Team> contest(team, shared.listed.data(), settings, work);
+    Contest<Team>(Heat::longTracks, settings, work)
+        .run(team, shared.listed, lesser(work.counters->longContenders, usableCandidates(work)));
+    TracksAlongBeam::fill(team, shared.alongBeam, settings, work);
+  }
+};
 
-    contest.enter([](const Candidate& candidate) { return candidate.hitCount > 3; });
-    contest.run(cost.maxTight);
+/// Completes the cost of the three-hit candidates, and lists those that may still win.
+struct RateShort : Stage {
+  static constexpr const char* kName = "rate_short";
+  static constexpr uint32_t kThreads = 128;
+  static constexpr uint32_t kTeamsPerMultiprocessor = 8;
 
-    shared.beam.fill(team, settings, work, lesser(work.counters->accepted, work.capacity.tracks));
-    contest.enter([&](Candidate& candidate) {
-      if (candidate.hitCount > 3) return false;
-      candidate.cost += shared.beam.cost(settings, candidate.helix);
-      return contest.mayWin(candidate, wantLoose ? cost.maxLoose : cost.maxTight);
+  template <class Team>
+  HOST_DEVICE static void run(Team& team, Shared& /*shared*/, const Context& context, const Work& work) {
+    const TrackSettings& settings = context.settings.tracks;
+    const Contest<Team> contest(Heat::shortTracks, settings, work);
+    const Contest<Team> last(settings.minQuality == Quality::loose ? Heat::looseTracks : Heat::shortTracks, settings, work);
+    team.forShare(usableCandidates(work), [&](uint32_t index) {
+      Candidate candidate = loaded(work.candidates[index]);
+      if (candidate.hitCount > 3) return;
+      candidate.cost += TracksAlongBeam::cost(settings, work, candidate.helix);
+      const uint32_t* hits = candidate.hits;
+      if (last.mayWin(3, candidate.cost, 0) &&
+          last.mayWin(3, candidate.cost, last.isTaken(hits[0]) + last.isTaken(hits[1]) + last.isTaken(hits[2]))) {
+        candidate.cost += settings.cost.hole * static_cast<float>(countHoles(context, work, candidate));
+        contest.enter(index, candidate, work.counters->shortContenders);
+      }
+      if (settings.minQuality == Quality::loose) work.candidates[index].cost = candidate.cost;
     });
-    contest.forEachContender([&](Candidate& candidate) {
-      candidate.cost += cost.hole * static_cast<float>(countHoles(context, work, candidate));
-    });
-    contest.run(cost.maxTight);
+  }
+};
 
+struct SelectShort : Stage {
+  static constexpr const char* kName = "select_short";
+  static constexpr uint32_t kThreads = 1024;
+  static constexpr bool kOneTeam = true;
+
+  struct Shared {
+    RoundCounts listed;
+    BucketSort sort;
+  };
+
+  template <class Team>
+  HOST_DEVICE static void run(Team& team, Shared& shared, const Context& context, const Work& work) {
+    const TrackSettings& settings = context.settings.tracks;
+    Contest<Team>(Heat::shortTracks, settings, work)
+        .run(team, shared.listed, work.counters->shortContenders);
     // Loose tracks come last, so that publishing them changes no other.
-    if (wantLoose) {
-      contest.enter([](const Candidate& candidate) { return !candidate.accepted; });
-      contest.run(cost.maxLoose);
+    if (settings.minQuality == Quality::loose) {
+      Contest<Team> contest(Heat::looseTracks, settings, work);
+      team.forEach(usableCandidates(work), [&](uint32_t index) {
+        if (!work.candidates[index].accepted) contest.enter(index, work.candidates[index], work.counters->looseContenders);
+      });
+      contest.run(team, shared.listed, work.counters->looseContenders);
     }
     order(team, shared, settings, work);
   }

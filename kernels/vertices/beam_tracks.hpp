@@ -41,19 +41,18 @@ struct BeamTracks {
   uint32_t count;
   const BeamTrack* tracks;
   uint32_t* cluster;  ///< a clustering sets each to a number below `count`, or to kNone
+  BucketSort::Buckets bucketOf;
+  const uint32_t* bucketStart;
 
-  /// Calls visit(j, track j) for the other tracks within `reach` of track i.
+  /// Calls visit(j, track j, whether it is within `reach` of z) for those that are, and a few more.
   template <class Visit>
-  HOST_DEVICE void forEachNear(uint32_t i, float reach, Visit visit) const {
-    const float z = tracks[i].z;
-    const auto near = [&](uint32_t j) {
+  HOST_DEVICE void forEachNear(float z, float reach, Visit visit) const {
+    constexpr float kRounding = 1e-4F;
+    const uint32_t end = bucketStart[bucketOf(z + reach + kRounding) + 1];
+    for (uint32_t j = bucketStart[bucketOf(z - reach - kRounding)]; j < end; ++j) {
       const BeamTrack other = tracks[j];
-      if (abs(other.z - z) > reach) return false;
-      visit(j, other);
-      return true;
-    };
-    for (uint32_t j = i; j > 0 && near(j - 1);) --j;
-    for (uint32_t j = i + 1; j < count && near(j);) ++j;
+      visit(j, other, abs(other.z - z) <= reach);
+    }
   }
 };
 

@@ -63,8 +63,8 @@ class NeighbourClustering {
   template <class Visit>
   HOST_DEVICE void forEachNear(uint32_t i, Visit visit) const {
     const BeamTrack own = beam_.tracks[i];
-    beam_.forEachNear(i, eps_, [&](uint32_t j, const BeamTrack& other) {
-      visit(j, square(other.z - own.z) <= chi2Max_ * (own.variance + other.variance));
+    beam_.forEachNear(own.z, eps_, [&](uint32_t j, const BeamTrack& other, bool near) {
+      if (near && j != i) visit(j, square(other.z - own.z) <= chi2Max_ * (own.variance + other.variance));
     });
   }
 

@@ -27,8 +27,10 @@ struct FindVertices : Stage {
     auto* sources = scratch.take<Source>(count);
     // Taken twice: the sort's entries are done with before the rest is written.
     auto* entries = Scratch(scratch).take<BucketSort::Entry>(count);
+    const float reach = context.settings.tracks.maxZip;
     const uint32_t used = sortAlongBeam(team, shared.sort, context, work, entries, tracks, sources);
-    const BeamTracks beam{used, tracks, scratch.take<uint32_t>(count + 1)};
+    const BeamTracks beam{used, tracks, scratch.take<uint32_t>(count + 1), BucketSort::Buckets({-reach, reach}),
+                          shared.sort.start.data()};
     Scratch passing = scratch;
     const uint32_t clusters = settings.clustering == Clustering::mixture
                                   ? MixtureClustering(settings.mixture, beam).run(team, passing)
@@ -58,7 +60,7 @@ struct FindVertices : Stage {
     return sort(
         team, work.counters->summary.tracks, {-reach, reach}, entries,
         [&](uint32_t track) {
-          const Candidate candidate = work.candidates[work.tracks[track]];
+          const Candidate candidate = loaded(work.candidates[work.tracks[track]]);
           work.trackVertex[track] = -1;
           return isUsed(settings, candidate) ? candidate.helix.zip : BucketSort::kLeftOut;
         },

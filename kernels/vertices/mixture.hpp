@@ -18,7 +18,9 @@ class MixtureClustering {
   HOST_DEVICE uint32_t run(Team& team, Scratch& scratch) {
     seed(team, scratch);
     for (uint32_t round = 0; round < settings_.rounds; ++round) {
-      team.forEach(count_, [&](uint32_t k) { sums_[k] = {}; });
+      if (round > 0) {
+        team.forEach(count_, [&](uint32_t k) { moved_[k] = peaks_[greater(k, 1U) - 1].mergedWith(peaks_[k]); });
+      }
       // The seeds' shares mean nothing yet, so the first round merges none.
       team.forEach(beam_.count, [&](uint32_t i) { vote<Team>(beam_.tracks[i], round > 0); });
       update(team, round > 0, round + 1 == settings_.rounds ? settings_.minTracks : 0.5F * settings_.minTracks);
@@ -43,7 +45,7 @@ class MixtureClustering {
   // Sums are in integers, so that their order does not matter. A track adds at most kUnit to each.
   static constexpr float kUnit = 8192;
   static constexpr float kLeastVariance = 9e-6F;  // more precise tracks count as this one
-  static constexpr float kMostShift = 0.2F;       // cm
+  static constexpr float kMostShift = 0.12F;      // cm
   static constexpr float kMostLoss = 16;
 
   struct alignas(16) Peak {
@@ -86,9 +88,8 @@ class MixtureClustering {
       const BeamTrack own = beam_.tracks[i];
       float sum = 0;
       if (own.variance < square(settings_.maxSeedError)) {
-        sum = own.invSigma;
-        beam_.forEachNear(i, 1.5F * settings_.maxSeedError, [&](uint32_t /*j*/, const BeamTrack& other) {
-          sum = fma(other.invSigma, bell(other, own.z), sum);
+        beam_.forEachNear(own.z, 1.5F * settings_.maxSeedError, [&](uint32_t /*j*/, const BeamTrack& other, bool near) {
+          sum += select(near, other.invSigma * bell(other, own.z), 0);
         });
       }
       density[i] = sum;
@@ -98,7 +99,7 @@ class MixtureClustering {
       const float mine = density[i];
       bool highest = mine > 0;
       const float reach = settings_.seedSpacing * sqrt(own.variance + square(settings_.maxSeedError));
-      beam_.forEachNear(i, highest ? reach : -1, [&](uint32_t j, const BeamTrack& other) {
+      beam_.forEachNear(own.z, highest ? reach : 0, [&](uint32_t j, const BeamTrack& other, bool /*near*/) {
         const bool beside = square(other.z - own.z) < square(settings_.seedSpacing) * (own.variance + other.variance);
         highest &= !(beside & ((density[j] > mine) | ((density[j] == mine) & (j < i))));
       });
@@ -109,8 +110,13 @@ class MixtureClustering {
     moved_ = scratch.take<Peak>(count_);
     sums_ = scratch.take<Sums>(count_);
     team.forEach(beam_.count, [&](uint32_t i) {
-      if (isSeed[i + 1] > isSeed[i]) peaks_[isSeed[i]] = {beam_.tracks[i].z, 1, 1};
+      if (isSeed[i + 1] > isSeed[i]) startRound(isSeed[i], {beam_.tracks[i].z, 1, 1});
     });
+  }
+
+  HOST_DEVICE void startRound(uint32_t k, Peak peak) const {
+    peaks_[k] = peak;
+    sums_[k] = {0, 0, 0, 0};
   }
 
   /// Those within 4 sigma, and kMostShift.
@@ -143,7 +149,7 @@ class MixtureClustering {
         Team::add(sums_[k].shift, units(share * weight * (track.z - peaks_[k].z) * (1 / kMostShift)));
       }
       if (merging && k > 0 && k < count_) {
-        const float left = fma(claimOn(track, peaks_[k - 1].mergedWith(peaks_[k])), perTotal, 1 - shareBefore - share);
+        const float left = fma(claimOn(track, moved_[k]), perTotal, 1 - shareBefore - share);
         Team::add(sums_[k - 1].loss, units(logarithm(greater(left, 1e-7F)) * (-1 / kMostLoss)));
       }
       shareBefore = share;
@@ -171,7 +177,7 @@ class MixtureClustering {
     count_ = team.scan(
         count_, [&](uint32_t k) { return uint32_t{kept(k)}; },
         [&](uint32_t k, uint32_t place) {
-          if (kept(k)) peaks_[place] = moved_[k];
+          if (kept(k)) startRound(place, moved_[k]);
         });
   }
 
@@ -179,7 +185,8 @@ class MixtureClustering {
   BeamTracks beam_;
   float background_;  ///< in the units of claimOn
   uint32_t count_ = 0;
-  Peak *peaks_ = nullptr, *moved_ = nullptr;
+  Peak* peaks_ = nullptr;
+  Peak* moved_ = nullptr;  ///< during a vote, each peak merged with the one before
   Sums* sums_ = nullptr;
 };
 
