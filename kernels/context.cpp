@@ -138,18 +138,47 @@ Lists groupModules(const PixelDetector& detector) {
   return groups;
 }
 
+std::vector<ChipAddress> addressesOf(const std::vector<Chip>& chips) {
+  std::vector<ChipAddress> addresses;
+  addresses.reserve(chips.size());
+  for (const Chip& chip : chips) {
+    addresses.push_back({{static_cast<float>(chip.firstRow * chip.rowStep),
+                          static_cast<float>(chip.firstColumn * chip.columnStep), static_cast<float>(chip.module)},
+                         static_cast<float>(chip.format)});
+  }
+  return addresses;
+}
+
 void addReadout(Context& context, const PixelDetector& detector, const Upload& upload) {
+  constexpr size_t kExactInFloat = size_t{1} << 24;
+  uint32_t rows = 0;
+  uint32_t columns = 0;
+  for (const Module& module : detector.modules) {
+    rows = std::max<uint32_t>(rows, module.x.pixels);
+    columns = std::max<uint32_t>(columns, module.y.pixels);
+  }
+  context.keysPerColumn = {rows + 1};
+  context.columnsPerSlot = {columns + 1};
+  const size_t keysPerSlot = size_t{rows + 1} * (columns + 1);
+
   const PixelSettings& settings = context.settings.pixel;
   const Lists groups = groupModules(detector);
   std::vector<Readout> readouts(detector.modules.size());
   std::vector<uint16_t> moduleGroup(detector.modules.size());
   for (size_t group = 0; group < groups.size(); ++group) {
-    uint16_t slot = 0;
-    for (const uint16_t index : groups[group]) {
+    if (std::max(groups[group].size() * keysPerSlot, detector.gains.size()) > kExactInFloat) {
+      throw std::invalid_argument(
+          "the pixel conditions have more than 2^24 pixels on one FED, or more than 2^24 gains");
+    }
+    for (size_t slot = 0; const uint16_t index : groups[group]) {
       const Module& module = detector.modules[index];
       moduleGroup[index] = static_cast<uint16_t>(group);
-      readouts[index] = {module.firstGain, module.gainsPerColumn, slot++,
-                         settings.electronsPerVcal.orLast(module.layer), settings.electronOffset.orLast(module.layer)};
+      readouts[index] = {{{static_cast<float>(slot++ * keysPerSlot + rows + 2), static_cast<float>(module.firstGain),
+                           static_cast<float>(module.gainsPerColumn)},
+                          0},
+                         {{settings.electronsPerVcal.orLast(module.layer), settings.electronOffset.orLast(module.layer),
+                           static_cast<float>(module.x.pixels)},
+                          static_cast<float>(module.y.pixels)}};
     }
   }
   context.groupCount = static_cast<uint32_t>(groups.size());
@@ -157,16 +186,9 @@ void addReadout(Context& context, const PixelDetector& detector, const Upload& u
   context.moduleGroup = uploaded(moduleGroup, upload);
   context.readouts = uploaded(readouts, upload);
   context.feds = uploaded(detector.feds, upload);
-  context.chips = uploaded(detector.chips, upload);
+  context.chips = uploaded(addressesOf(detector.chips), upload);
   context.gains = uploaded(detector.gains, upload);
   context.gainScale = detector.gainScale;
-  context.rowsPerBlock = {detector.gainScale.rowsPerBlock};
-  const auto most = [&](ModuleAxis Module::* axis) {
-    return (std::ranges::max(detector.modules, {}, [&](const Module& module) { return (module.*axis).pixels; }).*axis)
-        .pixels;
-  };
-  context.keysPerColumn = {most(&Module::x) + 1U};
-  context.columnsPerSlot = {most(&Module::y) + 1U};
 }
 
 PairCuts cutsOf(const LayerPair& pair, const Context& context, const PixelDetector& detector) {

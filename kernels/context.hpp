@@ -19,7 +19,11 @@ inline constexpr uint32_t kAlongBins = 64;
 inline constexpr uint32_t kLayerCells = kPhiBins * kAlongBins;
 
 /// The first cell of a row. The even rows come first; together they hold each hit once.
-HOST_DEVICE uint32_t rowStart(uint32_t bin) { return (bin % 2 * kPhiBins + bin % kPhiBins) / 2 * kAlongBins; }
+template <class Int>
+HOST_DEVICE Int rowStart(Int bin) {
+  static_assert(std::has_single_bit(kPhiBins));
+  return (((bin & 1) * Int(kPhiBins) + (bin & Int(kPhiBins - 1))) >> 1) * Int(kAlongBins);
+}
 
 /// Modules are listed by bin of azimuth and by this many coarser bins along the layer.
 inline constexpr uint32_t kModuleBins = 16;
@@ -74,12 +78,15 @@ struct Sensor {
   Quad<float> centre;        ///< from the beam spot
 };
 
+// Decoding works on floats, in SIMD lanes. They hold every index exactly, since all are below 2^24.
+
+/// A Chip as x and y, module and format. Its pixel (r, c) is the module's (|x + r|, |y + c|).
+using ChipAddress = Quad<float>;
+
 /// What decoding needs of a module.
-struct alignas(16) Readout {
-  uint32_t firstGain = 0;
-  uint16_t gainsPerColumn = 0;
-  uint16_t slot = 0;  ///< in its group
-  float electronsPerVcal = 0, electronOffset = 0;
+struct Readout {
+  Quad<float> indices;  ///< key of pixel (0, 0), firstGain, gainsPerColumn, and nothing
+  Quad<float> scale;    ///< electrons per VCAL, their offset, rows, columns
 };
 
 /// Lists by key: the items with key k are items[start[k]] up to items[start[k + 1]].
@@ -105,11 +112,10 @@ struct Context {
   Index groupModules;
   const uint16_t* moduleGroup = nullptr;
   const uint32_t* feds = nullptr;
-  const Chip* chips = nullptr;
+  const ChipAddress* chips = nullptr;
   const Readout* readouts = nullptr;
   const GainCodes* gains = nullptr;
   GainScale gainScale;
-  Divisor rowsPerBlock;
   Divisor keysPerColumn, columnsPerSlot;  ///< see pixel/decode.hpp
 
   FixedList<PairCuts, kMaxLayerPairs> pairs;             ///< by outer layer

@@ -170,7 +170,7 @@ struct Work {
   Candidate* candidates;
   Claim* claims;  ///< for each hit
 
-  Contender* contenders;   ///< in two lists that take turns
+  Contender* contenders;    ///< in two lists that take turns
   uint32_t* tracksBelow;    ///< see TracksAlongBeam
   uint32_t* accepted;       ///< candidates
   uint32_t* tracks;         ///< the same, in the order of the output

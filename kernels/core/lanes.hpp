@@ -28,10 +28,15 @@ struct alignas(kLanes<Real> == 1 ? 16 : sizeof(Real)) Quad {
 };
 
 using std::abs;
+using std::floor;
 using std::fma;
 using std::sqrt;
 
 HOST_DEVICE float select(bool condition, float yes, float no) { return condition ? yes : no; }
+// NOLINTBEGIN(readability-identifier-naming): as in xsimd
+HOST_DEVICE int32_t to_int(float x) { return static_cast<int32_t>(x); }
+HOST_DEVICE float to_float(int32_t x) { return static_cast<float>(x); }
+// NOLINTEND(readability-identifier-naming)
 HOST_DEVICE uint32_t laneBits(bool condition) { return condition ? 1 : 0; }
 
 /// The float's bits read as an integer, in a float again: 2^23 (log2(x) + 127), roughly.
@@ -117,15 +122,36 @@ HOST_DEVICE float laneOf(const Real& values, uint32_t lane) {
   }
 }
 
-/// The whole parts of numbers that are not negative.
+/// The whole parts of numbers from -1, which gives all bits set, to 2^31.
 template <class Real>
 HOST_DEVICE std::array<uint32_t, kLanes<Real>> truncated(const Real& values) {
-  if constexpr (kLanes<Real> == 1) {
-    return {static_cast<uint32_t>(values)};
-  } else {
-    return std::bit_cast<std::array<uint32_t, kLanes<Real>>>(to_int(values));
-  }
+  return std::bit_cast<std::array<uint32_t, kLanes<Real>>>(to_int(values));
 }
+
+/// A field of bits from each of the first `filled` words, as numbers.
+template <class Real>
+class BitFields {
+ public:
+  HOST_DEVICE BitFields(const uint32_t* words, uint32_t filled) {
+    if (kLanes<Real> == 1 || filled >= kLanes<Real>) [[likely]] {
+      std::memcpy(static_cast<void*>(&words_), words, sizeof(words_));
+    } else {
+      std::array<uint32_t, kLanes<Real>> some{};
+      std::memcpy(&some, words, filled * sizeof(uint32_t));
+      words_ = std::bit_cast<Ints>(some);
+    }
+  }
+
+  HOST_DEVICE Real operator()(int lowest, uint32_t width) const {
+    const auto mask = static_cast<int32_t>((1U << width) - 1);
+    return to_float(words_ >> lowest & mask);
+  }
+
+ private:
+  using Ints = decltype(to_int(Real()));
+
+  Ints words_;
+};
 
 /// Makes a struct of `To` from one lane of a struct that holds nothing but `From`.
 template <class To, template <class> class Struct, class From>

@@ -4,6 +4,7 @@
 // must take the same path in all members and write nothing that they share. No loop promises an order.
 #pragma once
 
+#include <new>
 #include <utility>
 
 #include "kernels/core/lanes.hpp"
@@ -18,6 +19,16 @@ struct Stage {
   struct Shared {};                        ///< a team's fast memory, uninitialised
 };
 
+/// One item's way through the steps of forEachInSteps.
+template <class Value, class Next, class... Later>
+HOST_DEVICE void takeSteps(uint32_t i, const Value& value, Next next, Later... later) {
+  if constexpr (sizeof...(later) > 0) {
+    takeSteps(i, next(i, value), later...);
+  } else {
+    next(i, value);
+  }
+}
+
 template <class RealType>
 struct SerialTeam {
   using Real = RealType;
@@ -29,6 +40,15 @@ struct SerialTeam {
   template <class Body>
   HOST_DEVICE void forEach(uint32_t count, Body body) {
     for (uint32_t i = 0; i < count; ++i) body(i);
+  }
+
+  /// forEach in steps: second(i, first(i)), and so on. Here each step runs on a few items before the next does, since a
+  /// core overlaps the items of a short loop and only waits in a long one.
+  template <class First, class... Later>
+  HOST_DEVICE void forEachInSteps(uint32_t count, First first, Later... later) {
+    for (uint32_t start = 0; start < count; start += kStepItems) {
+      stepAll(start, lesser(count - start, kStepItems), [&](uint32_t i) { return first(start + i); }, later...);
+    }
   }
 
   /// The members of all the event's teams share out the items. Nobody waits.
@@ -105,6 +125,26 @@ struct SerialTeam {
   template <class T>
   HOST_DEVICE static T peek(const T& target) {
     return target;
+  }
+
+ private:
+  static constexpr uint32_t kStepItems = 16;
+
+  template <class Make, class Next, class... Later>
+  HOST_DEVICE static void stepAll(uint32_t start, uint32_t count, Make make, Next next, Later... later) {
+    using Made = decltype(make(0U));
+    union Slot {  // leaves the array uninitialised
+      Slot() {}   // NOLINT(modernize-use-equals-default)
+      Made value;
+    };
+    std::array<Slot, kStepItems> made;
+    for (uint32_t i = 0; i < count; ++i) new (&made[i].value) Made(make(i));
+    const auto step = [&](uint32_t i) { return next(start + i, made[i].value); };
+    if constexpr (sizeof...(later) > 0) {
+      stepAll(start, count, step, later...);
+    } else {
+      for (uint32_t i = 0; i < count; ++i) step(i);
+    }
   }
 };
 

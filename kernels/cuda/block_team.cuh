@@ -24,6 +24,11 @@ class BlockTeam {
     __syncthreads();
   }
 
+  template <class First, class... Later>
+  __device__ __forceinline__ void forEachInSteps(uint32_t count, First first, Later... later) {
+    forEach(count, [&](uint32_t i) { takeSteps(i, first(i), later...); });
+  }
+
   template <class Body>
   __device__ __forceinline__ void forShare(uint32_t count, Body body) {
     // Warps are dealt to the teams in turn, so that a short loop spreads over many multiprocessors.

@@ -58,26 +58,35 @@ struct Cluster : Stage {
   HOST_DEVICE static void readPixels(Team& team, const Context& context, const Work& work, uint32_t group, Slice items,
                                      Keep keep) {
     EventSummary& summary = work.counters->summary;
-    const Calibration calibrate(context);
-    if (work.input.kind == Input::Kind::raw) {
-      const uint32_t* words = work.input.words + items.first;
-      const Chip* chips = context.chips + size_t{group} * kLinksPerFed * kChipsPerLink;
-      team.forEach(items.count, [&](uint32_t i) {
-        Digi digi{};
-        const WordKind kind = decodeWord(words[i], chips, digi);
-        if (kind == WordKind::impossible) Team::add(summary.droppedWords, 1U);
-        if (kind == WordKind::error) Team::add(summary.errorWords, 1U);
-        keep(i, kind == WordKind::pixel ? calibrate(digi) : Pixel{});
-      });
-    } else {
-      team.forEach(items.count, [&](uint32_t i) {
-        const Digi digi = work.digis[items.first + i];
-        const Module& module = context.modules[digi.module];
-        const bool possible = digi.row < module.x.pixels && digi.column < module.y.pixels;
-        if (!possible) Team::add(summary.droppedWords, 1U);
-        keep(i, possible ? calibrate(digi) : Pixel{});
-      });
-    }
+    const Calibration calibration(context);
+    using Real = typename Team::Real;
+    const bool raw = work.input.kind == Input::Kind::raw;
+    const ChipAddress* chips = context.chips + (raw ? size_t{group} * kLinksPerFed * kChipsPerLink : 0);
+    const uint32_t* words = work.input.words;
+    const Digi* digis = work.digis;
+    const auto digisAt = [&](uint32_t i) {
+      const uint32_t first = items.first + i;
+      const uint32_t filled = items.count - i;
+      const auto column = [&](uint16_t Digi::* member) {
+        return gather<Real>(
+            [&](uint32_t lane) { return static_cast<float>(digis[first + lesser(lane, filled - 1)].*member); });
+      };
+      return raw ? decodeWords<Real>(words + first, filled, chips)
+                 : Digis<Real>{column(&Digi::module), column(&Digi::row), column(&Digi::column), column(&Digi::adc)};
+    };
+    team.forEachInSteps(
+        packsFor<Real>(items.count), [&](uint32_t pack) { return digisAt(pack * kLanes<Real>); },
+        [&](uint32_t /*pack*/, const Digis<Real>& decoded) { return calibration.place(decoded); },
+        [&](uint32_t /*pack*/, const PlacedDigis<Real>& placed) { return calibration.withCodes(placed); },
+        [&](uint32_t pack, const PlacedDigis<Real>& placed) {
+          const uint32_t i = pack * kLanes<Real>;
+          calibration.calibrate(placed, items.count - i, [&](uint32_t lane, Pixel pixel) { keep(i + lane, pixel); });
+          forEachLane<Real>(placed.key < 0.F, items.count - i, [&](uint32_t lane) {
+            const WordKind kind = raw ? kindOf(words[items.first + i + lane], chips) : WordKind::impossible;
+            if (kind != WordKind::ignored)
+              Team::add(kind == WordKind::error ? summary.errorWords : summary.droppedWords, 1U);
+          });
+        });
   }
 
   template <class Team>

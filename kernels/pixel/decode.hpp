@@ -36,34 +36,51 @@ HOST_DEVICE Payload payloadOf(const uint32_t* words, Slice fragment, uint32_t fe
   return {{first + 2, last - first - 2}, faulty};
 }
 
-enum class WordKind : uint8_t { pixel, ignored, impossible, error };
+/// A pack of digis.
+template <class Real>
+struct Digis {
+  Real module, row, column, adc;  ///< the row is -1 for a lane that holds none
+};
 
-/// `chips` are those of the word's FED.
-HOST_DEVICE WordKind decodeWord(uint32_t word, const Chip* chips, Digi& digi) {
+/// `chips` are those of the words' FED.
+template <class Real>
+HOST_DEVICE Digis<Real> decodeWords(const uint32_t* words, uint32_t filled, const ChipAddress* chips) {
+  constexpr auto kRows = static_cast<float>(kChipRows);
+  constexpr auto kChips = static_cast<float>(kChipsPerLink);
+  const BitFields<Real> field(words, filled);
+  const Real link = field(26, 6) - 1.F;
+  const Real code = field(21, 5) - 1.F;
+  const auto addressed =
+      Interval<float>{0, kLinksPerFed - 1}.contains(link) & Interval<float>{0, kChips - 1}.contains(code);
+  const auto slot = truncated(select(addressed, fma(link, Real(kChips), code), Real(0.F)));
+  const Quad<Real> chip = gatherQuad<Real>([&](uint32_t lane) -> auto& { return chips[slot[lane]]; });
+  const auto paired = chip.w == static_cast<float>(Chip::Format::doubleColumn);
+  const Real row = select(paired, kRows - field(9, 7), field(8, 7));
+  const Real column = select(paired, fma(Real(2.F), field(16, 5), field(8, 1)), field(15, 6));
+  const auto isPixel = addressed & (chip.w >= static_cast<float>(Chip::Format::rowColumn)) &
+                       Interval<float>{0, kRows - 1}.contains(row) & (column < static_cast<float>(kChipColumns));
+  return {chip.xyz.z, select(isPixel, abs(chip.xyz.x + row), Real(-1.F)), abs(chip.xyz.y + column), field(0, 8)};
+}
+
+enum class WordKind : uint8_t { ignored, impossible, error };
+
+/// For a word that gave no digi.
+HOST_DEVICE WordKind kindOf(uint32_t word, const ChipAddress* chips) {
   constexpr uint32_t kInvalidLink = 25;
   constexpr uint32_t kGap = 26;
   constexpr uint32_t kDummy = 27;
   constexpr uint32_t kTimeOut = 29;
   const uint32_t link = bitField(word, 26, 6) - 1;
   const uint32_t code = bitField(word, 21, 5);
-  if (link >= kLinksPerFed || code - 1 >= kChipsPerLink) [[unlikely]] {
-    if (word == 0 || code == kGap || code == kDummy) return WordKind::ignored;
-    if (code == kTimeOut && bitField(word, 20, 1) == 0) return WordKind::ignored;  // it comes as two words
-    if (code < kInvalidLink) return WordKind::impossible;
-    const bool cabled = link < kLinksPerFed && chips[size_t{link} * kChipsPerLink].format >= Chip::Format::rowColumn;
-    return code != kInvalidLink || cabled ? WordKind::error : WordKind::ignored;
-  }
-  const Chip chip = chips[link * kChipsPerLink + code - 1];
-  const bool paired = chip.format == Chip::Format::doubleColumn;
-  const uint32_t row = paired ? kChipRows - bitField(word, 9, 7) : bitField(word, 8, 7);
-  const uint32_t column = paired ? 2 * bitField(word, 16, 5) + bitField(word, 8, 1) : bitField(word, 15, 6);
-  if (chip.format < Chip::Format::rowColumn || row >= kChipRows || column >= kChipColumns) [[unlikely]] {
-    return chip.format == Chip::Format::masked ? WordKind::ignored : WordKind::impossible;
-  }
-  digi = {chip.module, static_cast<uint16_t>(chip.firstRow + chip.rowStep * static_cast<int>(row)),
-          static_cast<uint16_t>(chip.firstColumn + chip.columnStep * static_cast<int>(column)),
-          static_cast<uint16_t>(bitField(word, 0, 8))};
-  return WordKind::pixel;
+  const auto formatOf = [&](uint32_t chip) {
+    const bool exists = link < kLinksPerFed && chip < kChipsPerLink;
+    return exists ? static_cast<Chip::Format>(static_cast<int>(chips[link * kChipsPerLink + chip].w))
+                  : Chip::Format::uncabled;
+  };
+  if (word == 0 || code == kGap || code == kDummy) return WordKind::ignored;
+  if (code == kTimeOut && bitField(word, 20, 1) == 0) return WordKind::ignored;  // it comes as two words
+  if (code < kInvalidLink) return formatOf(code - 1) == Chip::Format::masked ? WordKind::ignored : WordKind::impossible;
+  return code != kInvalidLink || formatOf(0) >= Chip::Format::rowColumn ? WordKind::error : WordKind::ignored;
 }
 
 /// A pixel's key is its place in its group of modules: (slot * columnsPerSlot + column + 1) * keysPerColumn + row + 1.
@@ -73,6 +90,14 @@ struct alignas(8) Pixel {
   uint32_t charge = 0;
 };
 
+/// A pack of digis with what their modules add.
+template <class Real>
+struct PlacedDigis {
+  Real key;  ///< -1 off the module
+  Real adc, electronsPerVcal, electronOffset;
+  std::array<uint32_t, kLanes<Real>> gain;  ///< the index of its codes, then the codes
+};
+
 /// The context's calibration tables, to be held in registers.
 class Calibration {
  public:
@@ -80,31 +105,51 @@ class Calibration {
       : readouts_(context.readouts),
         gains_(context.gains),
         scale_(context.gainScale),
-        rowsPerBlock_(context.rowsPerBlock),
-        keysPerColumn_(context.keysPerColumn.value),
-        columnsPerSlot_(context.columnsPerSlot.value) {}
+        blocksPerRow_(1 / static_cast<float>(scale_.rowsPerBlock)),
+        keysPerColumn_(static_cast<float>(context.keysPerColumn.value)) {}
 
-  HOST_DEVICE Pixel operator()(Digi digi) const {
+  template <class Real>
+  [[nodiscard]] HOST_DEVICE PlacedDigis<Real> place(const Digis<Real>& digis) const {
+    const auto module = truncated(digis.module);
+    const auto [key, firstGain, gainsPerColumn] =
+        gatherQuad<Real>([&](uint32_t lane) -> auto& { return readouts_[module[lane]].indices; }).xyz;
+    const Quad<Real> scale = gatherQuad<Real>([&](uint32_t lane) -> auto& { return readouts_[module[lane]].scale; });
+    const auto onModule = (digis.row >= 0.F) & (digis.row < scale.xyz.z) & (digis.column < scale.w);
+    const Real block = floor((digis.row + 0.5F) * blocksPerRow_);
+    return {select(onModule, fma(digis.column, Real(keysPerColumn_), key + digis.row), Real(-1.F)), digis.adc,
+            scale.xyz.x, scale.xyz.y,
+            truncated(select(onModule, fma(digis.column, gainsPerColumn, firstGain + block), Real(0.F)))};
+  }
+
+  template <class Real>
+  [[nodiscard]] HOST_DEVICE PlacedDigis<Real> withCodes(PlacedDigis<Real> digis) const {
+    for (uint32_t& gain : digis.gain) gain = std::bit_cast<uint16_t>(gains_[gain]);
+    return digis;
+  }
+
+  /// Calls keep(lane, pixel) for each filled lane.
+  template <class Real, class Keep>
+  HOST_DEVICE void calibrate(const PlacedDigis<Real>& digis, uint32_t filled, Keep keep) const {
     constexpr float kMinCharge = 100;
     constexpr float kMaxCharge = 260'000;  // keeps the largest cluster's sum in 32 bits
-    const Readout readout = loaded(readouts_[digi.module]);
-    const uint32_t block = digi.row / rowsPerBlock_;
-    const GainCodes codes = gains_[readout.firstGain + digi.column * readout.gainsPerColumn + block];
-    const float gain = scale_.gainMin + static_cast<float>(codes.gain) * scale_.gainStep;
-    const float pedestal = scale_.pedestalMin + static_cast<float>(codes.pedestal) * scale_.pedestalStep;
-    const float vcal = static_cast<float>(digi.adc) * gain - pedestal * gain;
-    const float charge = clamped(vcal * readout.electronsPerVcal + readout.electronOffset, kMinCharge, kMaxCharge);
-    const bool usable = codes.pedestal != scale_.deadCode && codes.pedestal != scale_.noisyCode;
-    const uint32_t key = (readout.slot * columnsPerSlot_ + digi.column + 1) * keysPerColumn_ + digi.row + 1;
-    return {usable ? key : kNone, static_cast<uint32_t>(static_cast<int32_t>(charge))};
+    const BitFields<Real> field(digis.gain.data(), kLanes<Real>);
+    const Real pedestalCode = field(8, 8);
+    const Real gain = scale_.gainMin + field(0, 8) * scale_.gainStep;
+    const Real pedestal = scale_.pedestalMin + pedestalCode * scale_.pedestalStep;
+    const Real vcal = digis.adc * gain - pedestal * gain;
+    const auto charges =
+        truncated(clamped(vcal * digis.electronsPerVcal + digis.electronOffset, Real(kMinCharge), Real(kMaxCharge)));
+    const auto works =
+        (pedestalCode != static_cast<float>(scale_.deadCode)) & (pedestalCode != static_cast<float>(scale_.noisyCode));
+    const auto keys = truncated(select(works, digis.key, Real(-1.F)));
+    for (uint32_t lane = 0; lane < lesser(filled, kLanes<Real>); ++lane) keep(lane, Pixel{keys[lane], charges[lane]});
   }
 
  private:
   const Readout* readouts_;
   const GainCodes* gains_;
   GainScale scale_;
-  Divisor rowsPerBlock_;
-  uint32_t keysPerColumn_, columnsPerSlot_;
+  float blocksPerRow_, keysPerColumn_;
 };
 
 }  // namespace hairtrigger

@@ -7,12 +7,16 @@ namespace hairtrigger {
 
 /// A cluster seen along one axis: its first and last row (or column) and the charge in them.
 struct Extent {
-  uint32_t first = kNone, last = 0;
+  uint32_t first = kMaxAxisPixels, last = 0;
   uint32_t firstCharge = 0, lastCharge = 0;
 
   HOST_DEVICE void add(uint32_t pixel, uint32_t charge) {
-    firstCharge = pick(pixel >= first, firstCharge, 0) + pick(pixel <= first, charge, 0);
-    lastCharge = pick(pixel <= last, lastCharge, 0) + pick(pixel >= last, charge, 0);
+    // All bits set if a < b; rows and columns are far below 2^31. A branch would be mispredicted half of the time.
+    const auto ifBelow = [](uint32_t a, uint32_t b) {
+      return static_cast<uint32_t>(static_cast<int32_t>(a - b) >> 31);
+    };
+    firstCharge = (firstCharge & ~ifBelow(pixel, first)) + (charge & ~ifBelow(first, pixel));
+    lastCharge = (lastCharge & ~ifBelow(last, pixel)) + (charge & ~ifBelow(pixel, last));
     first = lesser(pixel, first);
     last = greater(pixel, last);
   }

@@ -24,7 +24,10 @@ template <class Team>
 class Contest {
  public:
   HOST_DEVICE Contest(Heat heat, const TrackSettings& settings, const Work& work)
-      : settings_(settings), work_(work), round_(static_cast<uint32_t>(heat) * kRoundsPerHeat), maxCost_(heat == Heat::looseTracks ? settings.cost.maxLoose : settings.cost.maxTight) {}
+      : settings_(settings),
+        work_(work),
+        round_(static_cast<uint32_t>(heat) * kRoundsPerHeat),
+        maxCost_(heat == Heat::looseTracks ? settings.cost.maxLoose : settings.cost.maxTight) {}
 
   /// Places the candidate's first bid and lists it, if it may win. Any team may call it before the heat is run.
   HOST_DEVICE void enter(uint32_t index, const Candidate& candidate, uint32_t& listed) const {
@@ -32,7 +35,11 @@ class Contest {
     uint32_t digest = 0;
     for (uint32_t k = 0; k < candidate.hitCount; ++k) digest = (digest + hitDigest(work_, hits[k])) * 0x9E3779B1U;
     const Contender contender{{hits[0], hits[1], hits[2], hits[candidate.hitCount > 3 ? 3 : 2]},
-                              index, candidate.cost, abs(candidate.helix.tip), digest >> 8, candidate.hitCount};
+                              index,
+                              candidate.cost,
+                              abs(candidate.helix.tip),
+                              digest >> 8,
+                              candidate.hitCount};
     if (bid(contender)) work_.contenders[Team::append(listed)] = contender;
   }
 
@@ -73,7 +80,8 @@ class Contest {
     visit(contender.hits[1], true);
     visit(contender.hits[2], true);
     visit(contender.hits[3], contender.hitCount > 3);
-    NOT_UNROLLED for (uint32_t k = 4; k < contender.hitCount; ++k) visit(work_.candidates[contender.candidate].hits[k], true);
+    NOT_UNROLLED for (uint32_t k = 4; k < contender.hitCount; ++k)
+        visit(work_.candidates[contender.candidate].hits[k], true);
   }
 
   [[nodiscard]] HOST_DEVICE float costOf(float cost, uint32_t sharedHits) const {
@@ -82,7 +90,8 @@ class Contest {
 
   /// Lower is better, and a later round beats all earlier ones. The last bits break ties by content.
   [[nodiscard]] HOST_DEVICE uint64_t offerOf(const Contender& contender, uint32_t sharedHits) const {
-    const auto bits = std::bit_cast<uint32_t>(settings_.ranking == Ranking::tip ? contender.tip : costOf(contender.cost, sharedHits));
+    const auto bits =
+        std::bit_cast<uint32_t>(settings_.ranking == Ranking::tip ? contender.tip : costOf(contender.cost, sharedHits));
     const uint32_t ordered = bits >> 31 != 0 ? ~bits : bits | 1U << 31;
     return uint64_t{3 * kRoundsPerHeat - round_} << 56 | uint64_t{kMaxTrackHits - contender.hitCount} << 52 |
            uint64_t{ordered} << 20 | static_cast<uint32_t>(contender.digest) >> 4;

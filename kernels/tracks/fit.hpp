@@ -61,9 +61,11 @@ struct FitChains : Stage {
       if (usesLateFishbone(context) && hasShadowedDoublet(context, work, hits, length)) return;
       const uint32_t index = Team::append(work.counters->candidates);
       if (index >= work.capacity.candidates) return;
-      const Candidate candidate{fromLane<float>(helix, lane), hits, laneOf(cost, lane), static_cast<uint8_t>(length), false, Quality::loose};
+      const Candidate candidate{fromLane<float>(helix, lane), hits,  laneOf(cost, lane),
+                                static_cast<uint8_t>(length), false, Quality::loose};
       work.candidates[index] = candidate;
-      if (length > 3) Contest<Team>(Heat::longTracks, settings, work).enter(index, candidate, work.counters->longContenders);
+      if (length > 3)
+        Contest<Team>(Heat::longTracks, settings, work).enter(index, candidate, work.counters->longContenders);
     });
   }
 

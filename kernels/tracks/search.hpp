@@ -175,26 +175,23 @@ struct Search : Stage {
       const uint32_t firstHit = work.counters->layers[layer].first;
       const Grid grid = work.grid;
       uint32_t looked = 0;
-      team.forEach(packsFor<Real>(items.count), [&](uint32_t pack) {
-        const uint32_t first = items.first + pack * kLanes<Real>;
-        const uint32_t filled = lesser(items.count - pack * kLanes<Real>, kLanes<Real>);
+      const auto filledIn = [&](uint32_t pack) { return lesser(items.count - pack * kLanes<Real>, kLanes<Real>); };
+      const auto aim = [&](uint32_t pack) {
         Cells<Real> cells;
-        const auto windows = windowOf(first, filled, cells);
-        const auto phiLow = truncated(cells.phi.low);
-        const auto phiHigh = truncated(cells.phi.high);
-        const auto alongLow = truncated(cells.along.low);
-        const auto alongHigh = truncated(cells.along.high);
-        forEachLane<Real>(cells.phi.low <= cells.phi.high, filled, [&](uint32_t lane) {
-          const auto window = fromLane<Real>(windows, lane);
-          uint32_t bin = phiLow[lane];
-          do {
-            const uint32_t* row = starts + rowStart(bin);
-            const uint32_t begin = firstHit + row[alongLow[lane]];
-            const uint32_t end = firstHit + row[alongHigh[lane] + 1];
+        const auto windows = windowOf(items.first + pack * kLanes<Real>, filledIn(pack), cells);
+        return std::pair(windows, Runs<Real>(cells));
+      };
+      team.forEachInSteps(packsFor<Real>(items.count), aim, [&](uint32_t pack, const auto& aimed) {
+        const Runs<Real>& runs = aimed.second;
+        forEachLane<Real>(runs.reached, filledIn(pack), [&](uint32_t lane) {
+          const auto window = fromLane<Real>(aimed.first, lane);
+          runs.forEach(lane, [&](uint32_t firstCell, uint32_t endCell) {
+            const uint32_t begin = firstHit + starts[firstCell];
+            const uint32_t end = firstHit + starts[endCell];
             looked += end - begin;
-            scan(queue, first + lane, begin, end,
+            scan(queue, items.first + pack * kLanes<Real> + lane, begin, end,
                  [&](uint32_t hit) { return laneBits(window.mayHold(consecutiveHits<Real>(grid, hit), sizeCut)); });
-          } while ((bin += 2) <= phiHigh[lane]);
+          });
         });
       });
       return looked;

@@ -38,7 +38,8 @@ struct RateShort : Stage {
   HOST_DEVICE static void run(Team& team, Shared& /*shared*/, const Context& context, const Work& work) {
     const TrackSettings& settings = context.settings.tracks;
     const Contest<Team> contest(Heat::shortTracks, settings, work);
-    const Contest<Team> last(settings.minQuality == Quality::loose ? Heat::looseTracks : Heat::shortTracks, settings, work);
+    const Contest<Team> last(settings.minQuality == Quality::loose ? Heat::looseTracks : Heat::shortTracks, settings,
+                             work);
     team.forShare(usableCandidates(work), [&](uint32_t index) {
       Candidate candidate = loaded(work.candidates[index]);
       if (candidate.hitCount > 3) return;
@@ -67,13 +68,13 @@ struct SelectShort : Stage {
   template <class Team>
   HOST_DEVICE static void run(Team& team, Shared& shared, const Context& context, const Work& work) {
     const TrackSettings& settings = context.settings.tracks;
-    Contest<Team>(Heat::shortTracks, settings, work)
-        .run(team, shared.listed, work.counters->shortContenders);
+    Contest<Team>(Heat::shortTracks, settings, work).run(team, shared.listed, work.counters->shortContenders);
     // Loose tracks come last, so that publishing them changes no other.
     if (settings.minQuality == Quality::loose) {
       Contest<Team> contest(Heat::looseTracks, settings, work);
       team.forEach(usableCandidates(work), [&](uint32_t index) {
-        if (!work.candidates[index].accepted) contest.enter(index, work.candidates[index], work.counters->looseContenders);
+        if (!work.candidates[index].accepted)
+          contest.enter(index, work.candidates[index], work.counters->looseContenders);
       });
       contest.run(team, shared.listed, work.counters->looseContenders);
     }

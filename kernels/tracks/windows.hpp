@@ -15,6 +15,34 @@ struct Cells {
   Interval<Real> phi, along;
 };
 
+/// The same cells as runs, one in each row. A row holds two bins of azimuth.
+template <class Real>
+struct Runs {
+  decltype(Real() < Real()) reached;
+  std::array<uint32_t, kLanes<Real>> firstCell, cells, moreRows;
+
+  HOST_DEVICE explicit Runs(const Cells<Real>& window) : reached(window.phi.low <= window.phi.high) {
+    const auto bin = to_int(window.phi.low);
+    const auto along = to_int(window.along.low);
+    using Lanes = decltype(firstCell);
+    firstCell = std::bit_cast<Lanes>(rowStart(bin) + along);
+    cells = std::bit_cast<Lanes>(to_int(window.along.high) + 1 - along);
+    moreRows = std::bit_cast<Lanes>((to_int(window.phi.high) - bin) >> 1);
+  }
+
+  /// Calls visit(first cell, end cell).
+  template <class Visit>
+  HOST_DEVICE void forEach(uint32_t lane, Visit visit) const {
+    constexpr uint32_t kHalf = kLayerCells / 2;  // the rows of one parity, which wrap around
+    uint32_t first = firstCell[lane];
+    for (uint32_t left = moreRows[lane];; --left) {
+      visit(first, first + cells[lane]);
+      if (left == 0) return;
+      first = first / kHalf * kHalf + (first + kAlongBins) % kHalf;
+    }
+  }
+};
+
 /// The part of a layer that lines from a hit can reach, where z changes by `slope` for each cm that r moves away.
 template <class Real>
 struct Reach {

@@ -16,6 +16,11 @@ class ShuffledTeam : public SerialTeam<float> {
     for (const uint32_t i : shuffled(count)) body(i);
   }
 
+  template <class First, class... Later>
+  void forEachInSteps(uint32_t count, First first, Later... later) {
+    forEach(count, [&](uint32_t i) { takeSteps(i, first(i), later...); });
+  }
+
   template <class Body>
   void forShare(uint32_t count, Body body) {
     forEach(count, body);
