@@ -12,4 +12,5 @@ if(HAIRTRIGGER_CUDA)
 else()
   target_sources(hairtrigger_kernels PRIVATE cuda/absent.cpp)
 endif()
-set_source_files_properties(cpu/device.cpp PROPERTIES COMPILE_OPTIONS -g1)  # lines for profilers
+# Nothing traps, so a choice between floats needs no branch; -g1 gives profilers the lines.
+set_source_files_properties(cpu/device.cpp PROPERTIES COMPILE_OPTIONS "-fno-trapping-math;-g1")

@@ -253,6 +253,10 @@ void addPairs(Context& context, const PixelDetector& detector) {
     context.firstPairInto[layer] =
         static_cast<uint32_t>(std::ranges::lower_bound(pairs, layer, {}, &PairCuts::outer) - pairs.begin());
   }
+  for (size_t pair = 0; pair < pairs.size(); ++pair) {
+    if (context.hasPairInto(pairs[pair].inner))
+      context.outerPairs.items[context.outerPairs.count++] = static_cast<uint8_t>(pair);
+  }
   context.maxHits = longestPath(pairs);
   if (settings.minHits > context.maxHits) {
     throw std::invalid_argument("tracks.min_hits is " + std::to_string(settings.minHits) +

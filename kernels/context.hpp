@@ -120,7 +120,12 @@ struct Context {
 
   FixedList<PairCuts, kMaxLayerPairs> pairs;             ///< by outer layer
   std::array<uint32_t, kMaxLayers + 1> firstPairInto{};  ///< index in pairs
+  FixedList<uint8_t, kMaxLayerPairs> outerPairs;         ///< those that can follow another
   uint32_t maxHits = 0;                                  ///< on the longest path through the pairs
+
+  [[nodiscard]] HOST_DEVICE bool hasPairInto(uint32_t layer) const {
+    return firstPairInto[layer + 1] > firstPairInto[layer];
+  }
 };
 
 /// Copies bytes to where a back end's stages can read them for as long as it lives.

@@ -147,10 +147,10 @@ void Layout::placeArrays(Work& plan, Arena& arena) const {
   arena.take(plan.digis, plan.input.kind == Input::Kind::digis ? pixels : 0);
   arena.take(plan.clustering, PixelGroup::pixelWords(pixels) + PixelGroup::moduleWords(context_, context_.moduleCount));
   const auto takeEach = [&](size_t count, auto*&... arrays) { (arena.take(arrays, count), ...); };
+  arena.take(plan.yByModule, capacity.hits + kMaxLanes);
   Grid& grid = plan.grid;
   takeEach(size_t{2} * capacity.hits + kMaxLanes, grid.points, grid.phi, grid.r, grid.z, grid.size, grid.hit);
-  takeEach(capacity.hits, plan.hits, plan.hitDetails, plan.byModule, plan.yByModule, plan.firstLink, plan.firstTriplet,
-           plan.claims);
+  takeEach(capacity.hits, plan.hits, plan.hitDetails, plan.byModule, plan.firstLink, plan.firstTriplet, plan.claims);
   arena.take(plan.links, size_t{2} * capacity.triplets);
   arena.take(plan.triplets, capacity.triplets);
   arena.take(plan.chains, (context_.maxHits - 2) * plan.poolSize());

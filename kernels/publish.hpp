@@ -13,22 +13,20 @@ struct Publish : Stage {
   template <class Team>
   HOST_DEVICE static void run(Team& team, Shared& /*shared*/, const Context& context, const Work& work) {
     const uint32_t tracks = work.counters->summary.tracks;
-    team.forTasks(
-        1, [&](uint32_t /*task*/) { team.once([&] { *work.output.summary = summaryOf<Team>(context, work); }); });
+    team.forTasks(1, [&](uint32_t /*task*/) { team.once([&] { *work.output.summary = summaryOf(context, work); }); });
     team.forShare(tracks, [&](uint32_t track) { writeTrack(work, track); });
-    team.forShare(tracks * context.maxHits, [&](uint32_t item) {
-      const uint32_t track = item / context.maxHits;
-      const uint32_t place = item % context.maxHits;
-      const Candidate& candidate = work.candidates[work.tracks[track]];
-      if (place >= candidate.hitCount) return;
-      work.output.tracks.hits[work.trackHitStart[track] + place] = hitNumber(work, candidate.hits[place]);
+    using Real = typename Team::Real;
+    // Four members to a track, which is the usual number of hits.
+    team.forShare(4 * tracks, [&](uint32_t item) {
+      const Candidate& candidate = work.candidates[work.tracks[item / 4]];
+      uint32_t* numbers = work.output.tracks.hits + work.trackHitStart[item / 4];
+      for (uint32_t k = item % 4; k < candidate.hitCount; k += 4) numbers[k] = hitNumber<Real>(work, candidate.hits[k]);
     });
     if (work.output.hits.module == nullptr) return;
-    team.forShare(usableHits(work), [&](uint32_t entry) { writeHit(work, work.byModule[entry]); });
+    team.forShare(usableHits(work), [&](uint32_t entry) { writeHit<Real>(work, work.byModule[entry]); });
   }
 
  private:
-  template <class Team>
   HOST_DEVICE static EventSummary summaryOf(const Context& context, const Work& work) {
     const Counters& counters = *work.counters;
     EventSummary summary = counters.summary;
@@ -38,7 +36,7 @@ struct Publish : Stage {
     flagIf(summary.droppedWords > 0, Flag::droppedWords);
     flagIf(summary.duplicatePixels > 0, Flag::duplicatePixels);
     flagIf(!work.hitsFit(), Flag::tooManyHits);
-    flagIf(chainsAbandoned<Team>(context, work) || counters.candidates > work.capacity.candidates, Flag::searchLimit);
+    flagIf(chainsAbandoned(context, work) || counters.candidates > work.capacity.candidates, Flag::searchLimit);
     flagIf(counters.accepted > work.capacity.tracks && counters.crowded == 0, Flag::tooManyTracks);
     summary.hits = usableHits(work);
     return summary;
@@ -70,11 +68,12 @@ struct Publish : Stage {
     out.hitCount[i] = candidate.hitCount;
   }
 
+  template <class Real>
   HOST_DEVICE static void writeHit(const Work& work, uint32_t index) {
     const HitColumns<Out>& out = work.output.hits;
     const Hit hit = work.hits[index];
     const HitDetails details = work.hitDetails[index];
-    const uint32_t i = hitNumber(work, index);
+    const uint32_t i = hitNumber<Real>(work, index);
     out.module[i] = hit.module;
     out.xLocal[i] = details.xLocal;
     out.yLocal[i] = details.yLocal;

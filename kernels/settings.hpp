@@ -44,7 +44,7 @@ struct LayerPair {
 };
 using LayerPairs = FixedList<LayerPair, kMaxLayerPairs>;
 
-/// Patatrack's pairs for the Phase-1 detector, with wider windows in azimuth. The first 13 join neighbouring layers.
+/// Patatrack's pairs for the Phase-1 detector, with other windows in azimuth. The first 13 join neighbouring layers.
 // clang-format off
 inline constexpr LayerPairs kPhase1LayerPairs{
     {0, 1, 0.06F, -20, 20, 20},
@@ -56,9 +56,9 @@ inline constexpr LayerPairs kPhase1LayerPairs{
     {2, 4, 0.06F, 15, 30, 6, false},   {2, 7, 0.06F, -30, -15, 6, false},
     {5, 6, 0.05F, -70, 70, 5, false},  {8, 9, 0.05F, -70, 70, 5, false},
     {0, 2, 0.1F, -20, 20, 20},
-    {1, 3, 0.08F, -22, 22, 20},
+    {1, 3, 0.07F, -22, 22, 20},
     {0, 5, 0.07F, 0, 30, 9},           {0, 8, 0.07F, -30, 0, 9},
-    {4, 6, 0.05F, -70, 70, 9},         {7, 9, 0.05F, -70, 70, 9}};
+    {4, 6, 0.03F, -70, 70, 9},         {7, 9, 0.03F, -70, 70, 9}};
 // clang-format on
 
 struct DoubletSettings {
@@ -72,8 +72,8 @@ struct DoubletSettings {
   PerLayer maxSizeDifference{28.F, 20.F};
   PerLayer minSizeTowardsDisk{36.F, 28.F, 0.F};
   float maxSizeMismatch = 20.5F;
-  PerLayer maxSizeDeficit{36.F, 12.F};
-  PerLayer maxSizeExcess{48.F, 28.F};
+  PerLayer maxSizeDeficit{32.F, 10.F};
+  PerLayer maxSizeExcess{40.F, 24.F};
 };
 
 struct TripletSettings {
@@ -145,7 +145,7 @@ struct TrackSettings {
   FitHits fitHits = FitHits::all;
   MaterialSettings material;
   HitErrorSettings hitErrors;
-  TrackCuts threeHits{0.45F, 0.3F, 30, 1};
+  TrackCuts threeHits{0.45F, 0.1F, 30, 1};
   TrackCuts moreHits;
   PerLayer chi2Scale{1.F};
   float maxZip = 12;

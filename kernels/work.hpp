@@ -42,6 +42,7 @@ struct Counters {
   uint32_t placedHits, triplets, candidates, longContenders, shortContenders, looseContenders, accepted;
   uint32_t crowded;  ///< not 0 if a hit or doublet has too many partners, or the contest too many rounds
   std::array<uint32_t, kMaxTrackHits + 1> chains;  ///< of each length
+  uint32_t mostMiddleHits;                         ///< in any layer that a pair leads into
   uint64_t doublets, steps;
   std::array<Slice, kMaxLayers> layers;  ///< in the grid's columns
 };
@@ -183,7 +184,7 @@ struct Work {
   /// Chains of one length lie back to back in a pool of this many hits.
   [[nodiscard]] HOST_DEVICE size_t poolSize() const { return size_t{3} * capacity.candidates; }
   [[nodiscard]] HOST_DEVICE uint32_t* chainPool(uint32_t length) const { return chains + (length - 3) * poolSize(); }
-  [[nodiscard]] HOST_DEVICE uint32_t poolCapacity(uint32_t length) const { return 3 * capacity.candidates / length; }
+  [[nodiscard]] HOST_DEVICE bool poolHolds(uint32_t length, size_t count) const { return count * length <= poolSize(); }
 
   [[nodiscard]] HOST_DEVICE bool hitsFit() const { return counters->summary.hits <= capacity.hits; }
 };

@@ -74,7 +74,11 @@ HOST_DEVICE Quad<Pack> transposed(const Pack& /*kind*/, QuadOf quadOf) {
 
 template <class Real>
 HOST_DEVICE Real load(const float* values) {
-  return Real::load_unaligned(values);
+  if constexpr (kLanes<Real> == 1) {
+    return *values;
+  } else {
+    return Real::load_unaligned(values);
+  }
 }
 
 /// The pack of valueOf(0), valueOf(1), ...
@@ -192,6 +196,16 @@ HOST_DEVICE uint32_t pick(bool condition, uint32_t yes, uint32_t no) {
 #else
   return no ^ ((yes ^ no) & (0U - static_cast<uint32_t>(condition)));
 #endif
+}
+
+HOST_DEVICE float pickFloat(bool condition, float yes, float no) {
+  return std::bit_cast<float>(pick(condition, std::bit_cast<uint32_t>(yes), std::bit_cast<uint32_t>(no)));
+}
+
+/// Of the lanes whose bits are set in `among`.
+template <class Real, class Condition>
+HOST_DEVICE uint32_t countLanes(const Condition& condition, uint32_t among) {
+  return kLanes<Real> == 1 ? laneBits(condition) : countBits(laneBits(condition) & among);
 }
 
 /// Calls visit(lane) for those of the first `filled` lanes where the condition holds. At least one lane is filled.

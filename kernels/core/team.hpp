@@ -82,7 +82,7 @@ struct SerialTeam {
   template <class CountOf, class Store>
   HOST_DEVICE uint32_t scan(uint32_t size, CountOf countOf, Store store) {
     uint32_t total = 0;
-    for (uint32_t i = 0; i < size; ++i) store(i, std::exchange(total, total + countOf(i)));
+    UNROLLED for (uint32_t i = 0; i < size; ++i) store(i, std::exchange(total, total + countOf(i)));
     return total;
   }
 

@@ -6,8 +6,10 @@
 
 #ifdef __CUDACC__
 #define HOST_DEVICE __host__ __device__ __forceinline__
+#define HOT_LOOP HOST_DEVICE
 #else
 #define HOST_DEVICE [[gnu::always_inline]] inline
+#define HOT_LOOP [[gnu::noinline, gnu::flatten]]  // on the CPU, a function of its own gets all the registers
 #endif
 
 #ifdef __CUDA_ARCH__

@@ -8,7 +8,7 @@ namespace {
 
 /// Blocks are dealt to the events in turn: a lone event gets the whole GPU.
 template <class S>
-__global__ void __launch_bounds__(S::kThreads)
+__global__ void __launch_bounds__(S::kThreads, S::kOneTeam ? 1 : S::kTeamsPerMultiprocessor)
     runStage(const Context* __restrict__ context, const BatchHeader* __restrict__ batch) {
   extern __shared__ __align__(128) std::byte shared[];
   const uint32_t events = batch->events;

@@ -8,7 +8,7 @@ namespace hairtrigger {
 
 struct Cluster : Stage {
   static constexpr const char* kName = "cluster";
-  static constexpr uint32_t kTeamsPerMultiprocessor = 5;
+  static constexpr uint32_t kTeamsPerMultiprocessor = 4;
 
   struct Shared {
     alignas(Pixel) std::array<uint32_t, 10'752> words;  ///< 1,250 pixels on 24 modules of the Phase-1 detector

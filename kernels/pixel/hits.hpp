@@ -76,7 +76,10 @@ struct ScanHits : Stage {
         return;
       }
       const uint32_t entries = team.scan(work.grid.cellsOf(layer) + 1, kLayerCells);
-      team.once([&] { work.counters->layers[layer] = {Team::add(work.counters->placedHits, entries), entries / 2}; });
+      team.once([&] {
+        work.counters->layers[layer] = {Team::add(work.counters->placedHits, entries), entries / 2};
+        if (context.hasPairInto(layer)) Team::raise(work.counters->mostMiddleHits, entries / 2);
+      });
     });
   }
 };
@@ -102,12 +105,6 @@ struct PlaceHits : Stage {
         const uint32_t place = first + Team::add(entry, 1U);
         grid.points[place] = point;
         grid.hit[place] = index;
-        if constexpr (kLanes<typename Team::Real> > 1) {
-          grid.phi[place] = point.xyz.x;
-          grid.r[place] = point.xyz.y;
-          grid.z[place] = point.xyz.z;
-          grid.size[place] = point.w;
-        }
       });
       work.byModule[inModule] = index;
       work.yByModule[inModule] = yLocal;
@@ -115,6 +112,20 @@ struct PlaceHits : Stage {
       work.firstTriplet[index] = {{kNone, kNone, kNone, kNone}};
       work.claims[index] = {~uint64_t{0}, kNone};
     });
+    if constexpr (kLanes<typename Team::Real> > 1) copyToColumns<typename Team::Real>(grid, 2 * usableHits(work));
+  }
+
+ private:
+  /// Only the CPU has SIMD lanes, and there an event has one team, so all hits are placed by now.
+  template <class Real>
+  HOST_DEVICE static void copyToColumns(const Grid& grid, uint32_t count) {
+    for (uint32_t first = 0; first < count; first += kLanes<Real>) {
+      const Quad<Real> points = gatherQuad<Real>([&](uint32_t lane) -> auto& { return grid.points[first + lane]; });
+      points.xyz.x.store_unaligned(grid.phi + first);
+      points.xyz.y.store_unaligned(grid.r + first);
+      points.xyz.z.store_unaligned(grid.z + first);
+      points.w.store_unaligned(grid.size + first);
+    }
   }
 };
 
@@ -156,6 +167,7 @@ HOST_DEVICE uint32_t hitDigest(const Work& work, uint32_t index) {
   return digest;
 }
 
+template <class Real>
 HOST_DEVICE uint32_t hitNumber(const Work& work, uint32_t index) {
   const uint32_t module = work.hits[index].module;
   const float y = work.hitDetails[index].yLocal;
@@ -164,9 +176,11 @@ HOST_DEVICE uint32_t hitNumber(const Work& work, uint32_t index) {
   const float* others = work.yByModule;
   uint32_t number = first;
   uint32_t level = 0;
-  for (size_t i = first; i < end; ++i) {
-    number += others[i] < y;
-    level += others[i] == y;
+  for (uint32_t i = first; i < end; i += kLanes<Real>) {
+    const Real pack = load<Real>(others + i);
+    const uint32_t filled = bitsBelow(lesser(end - i, kLanes<Real>));
+    number += countLanes<Real>(pack < y, filled);
+    level += countLanes<Real>(pack == y, filled);
   }
   for (uint32_t i = first; level > 1 && i < end; ++i) {
     if (others[i] == y && work.byModule[i] != index) number += hitBefore(work, work.byModule[i], index);

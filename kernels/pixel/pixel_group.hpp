@@ -139,10 +139,11 @@ class PixelGroup {
     const Word word = lowerWord(lowerLeft);
     const uint32_t left = word.rank(inWord * (lowerLeft % 32));
     const uint32_t first = sorted_[left].key - lowerLeft;
-    const uint32_t second = sorted_[lesser(left + 1, i)].key - lowerLeft;
     const bool below = sorted_[greater(i, 1U) - 1].key + 1 == key;
     parent = pick(below, i - 1, pick(first < 3, left, i));
-    other = pick((first == 0) & (second == 2), left + 1, pick(below & (first == 2), left, kNone));
+    // With the lower left pixel first, the upper left one can only be the next.
+    const uint32_t upperLeft = left + (first == 0);
+    other = pick((sorted_[upperLeft].key == lowerLeft + 2) & (parent != upperLeft), upperLeft, kNone);
   }
 
   const Context& context_;

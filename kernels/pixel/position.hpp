@@ -41,7 +41,7 @@ HOST_DEVICE Coordinate locate(const Extent& extent, const ModuleAxis& axis, cons
   const float middle = axis.lorentzShift + 0.5F * axis.pitch * static_cast<float>(innerLow + innerHigh);
   const float outerWidth = 0.5F * axis.pitch * static_cast<float>(innerLow - outerLow + outerHigh - innerHigh);
   const float pathWidth = abs(module.thickness * (axis.origin - middle) / module.originZ - axis.lorentzWidth);
-  const float width = select((span == 1) & (pathWidth <= axis.pitch), pathWidth, outerWidth);
+  const float width = pickFloat((span == 1) & (pathWidth <= axis.pitch), pathWidth, outerWidth);
   const auto low = static_cast<float>(extent.firstCharge);
   const auto high = static_cast<float>(extent.lastCharge);
   const float imbalance = (high - low) / (high + low);

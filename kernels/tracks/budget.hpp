@@ -5,28 +5,36 @@
 
 namespace hairtrigger {
 
-/// Whether the search has passed a limit or a capacity. Once true it stays true.
-template <class Team>
-HOST_DEVICE bool searchAbandoned(const Context& context, const Work& work) {
+/// Whether the search has passed a limit or a capacity. Once true it stays true, so a stale answer costs only time.
+template <class Read>
+HOST_DEVICE bool searchAbandoned(const Context& context, const Work& work, Read read) {
   const Counters& counters = *work.counters;
   const Limits& limits = context.settings.limits;
-  return Team::peek(counters.steps) > limits.steps || Team::peek(counters.doublets) > limits.doublets ||
-         Team::peek(counters.triplets) > work.capacity.triplets || Team::peek(counters.crowded) != 0;
+  return (read(counters.steps) > limits.steps) | (read(counters.doublets) > limits.doublets) |
+         (read(counters.triplets) > work.capacity.triplets) | (read(counters.crowded) != 0);
+}
+
+/// As the earlier stages left it.
+HOST_DEVICE bool searchAbandoned(const Context& context, const Work& work) {
+  return searchAbandoned(context, work, [](auto value) { return value; });
+}
+
+/// With what other teams have reported. Too slow for every member to call.
+template <class Team>
+HOST_DEVICE bool searchAbandonedByNow(const Context& context, const Work& work) {
+  return searchAbandoned(context, work, [](const auto& value) { return Team::peek(value); });
 }
 
 /// For stages that run after all steps are counted and all chains are made.
-template <class Team>
 HOST_DEVICE bool chainsAbandoned(const Context& context, const Work& work) {
-  bool full = false;
-  for (uint32_t length = 3; length <= context.maxHits; ++length) {
-    full |= work.counters->chains[length] > work.poolCapacity(length);
-  }
-  return full || searchAbandoned<Team>(context, work);
+  bool full = searchAbandoned(context, work);
+  for (uint32_t length = 3; length <= context.maxHits; ++length)
+    full |= !work.poolHolds(length, work.counters->chains[length]);
+  return full;
 }
 
-template <class Team>
 HOST_DEVICE uint32_t usableTriplets(const Context& context, const Work& work) {
-  return searchAbandoned<Team>(context, work) ? 0 : work.counters->triplets;
+  return searchAbandoned(context, work) ? 0 : work.counters->triplets;
 }
 
 /// One member's count of steps, which it reports now and then.
@@ -41,7 +49,7 @@ class Budget {
     if (unreported_ < kReportAt) [[likely]] {
       return true;
     }
-    if (searchAbandoned<Team>(context_, work_)) {
+    if (searchAbandonedByNow<Team>(context_, work_)) {
       unreported_ = kReportAt;
       return false;
     }

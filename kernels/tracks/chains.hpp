@@ -13,7 +13,7 @@ struct Chain : Stage {
   template <class Team>
   HOST_DEVICE static void run(Team& team, Shared& /*shared*/, const Context& context, const Work& work) {
     Budget<Team> budget(context, work);
-    team.forShare(usableTriplets<Team>(context, work), [&](uint32_t triplet) {
+    team.forShare(usableTriplets(context, work), [&](uint32_t triplet) {
       const Triplet marks = work.triplets[triplet];
       if (marks.startsTrack && !marks.shadowed) follow<Team>(context, work, budget, triplet);
     });
@@ -21,26 +21,28 @@ struct Chain : Stage {
   }
 
  private:
-  using Path = std::array<uint32_t, kMaxTrackHits - 2>;  ///< triplets
+  struct Path {
+    std::array<uint32_t, kMaxTrackHits - 2> triplets;
+    std::array<uint32_t, kMaxTrackHits> hits;
+    uint32_t size;  ///< of triplets
+  };
 
   template <class Team>
-  HOST_DEVICE static void store(const Context& context, const Work& work, Budget<Team>& budget, const Path& path,
-                                uint32_t triplets) {
-    const uint32_t length = triplets + 2;
+  HOST_DEVICE static void store(const Context& context, const Work& work, Budget<Team>& budget, const Path& path) {
+    const uint32_t length = path.size + 2;
     if (length < context.settings.tracks.minHits) return;
-    const uint32_t index =
-        triplets == 1 ? Team::append(work.counters->chains[3]) : Team::add(work.counters->chains[length], 1U);
-    const bool late = usesLateFishbone(context);
-    const bool fits = index < work.poolCapacity(length);
-    uint32_t* hits = work.chainPool(length) + (fits ? size_t{index} * length : 0);
-    for (uint32_t i = 0; i < length; ++i) {
-      const uint32_t link = i < 2 ? 2 * path[0] : 2 * path[i - 2] + 1;
-      const uint32_t hit = i == 0 ? work.links[link].from : work.links[link].to;
-      if (fits) hits[i] = hit;
-      if (!late || i == 0) continue;
-      work.triplets[link / 2].onChain = true;
-      // Pays for the late fishbone's walk.
-      for (uint32_t other = work.firstLink[hit]; other != kNone && budget.spend(1);) other = work.links[other].next;
+    auto& counts = work.counters->chains;
+    const uint32_t index = length == 3 ? Team::append(counts[3]) : Team::add(counts[length], 1U);
+    if (work.poolHolds(length, size_t{index} + 1)) {
+      uint32_t* hits = work.chainPool(length) + size_t{index} * length;
+      NOT_UNROLLED for (uint32_t i = 0; i < length; ++i) hits[i] = path.hits[i];
+    }
+    if (!usesLateFishbone(context)) return;
+    for (uint32_t i = 0; i < path.size; ++i) work.triplets[path.triplets[i]].onChain = true;
+    // Pays for the late fishbone's walk.
+    for (uint32_t i = 1; i < length; ++i) {
+      for (uint32_t link = work.firstLink[path.hits[i]]; link != kNone && budget.spend(1);)
+        link = work.links[link].next;
     }
   }
 
@@ -48,28 +50,32 @@ struct Chain : Stage {
   template <class Team>
   HOST_DEVICE static void follow(const Context& context, const Work& work, Budget<Team>& budget, uint32_t triplet) {
     const Link* links = work.links;
-    const auto outerLink = [&](size_t index) { return loaded(links[2 * index + 1]); };
+    const Triplet* triplets = work.triplets;
     Path path;  // NOLINT(cppcoreguidelines-pro-type-member-init): filled as it grows
-    path[0] = triplet;
-    uint32_t size = 1;
-    Link last = outerLink(triplet);
-    uint32_t next = work.firstTriplet[last.to].of(last.cosTheta);
-    if (work.triplets[triplet].standsAlone) store<Team>(context, work, budget, path, size);
-    while ((next != kNone || size > 1) && budget.spend(1)) {
+    path.size = 0;
+    path.hits[0] = links[size_t{2} * triplet].from;
+    // Returns the first triplet that may follow.
+    const auto extend = [&](uint32_t next, const Link& outer) {
+      path.triplets[path.size++] = next;
+      path.hits[path.size] = outer.from;
+      path.hits[path.size + 1] = outer.to;
+      return work.firstTriplet[outer.to].of(outer.cosTheta);
+    };
+    uint32_t next = extend(triplet, loaded(links[size_t{2} * triplet + 1]));
+    if (triplets[triplet].standsAlone) store<Team>(context, work, budget, path);
+    while ((next != kNone || path.size > 1) && budget.spend(1)) {
       if (next == kNone) {
-        next = work.triplets[path[--size]].next;
-        last = outerLink(path[size - 1]);
+        next = triplets[path.triplets[--path.size]].next;
         continue;
       }
-      const Triplet other = work.triplets[next];
-      if ((links[size_t{2} * next].from != last.from) | other.shadowed) {
+      const Triplet other = triplets[next];
+      const Link outer = loaded(links[size_t{2} * next + 1]);
+      if ((links[size_t{2} * next].from != path.hits[path.size]) | other.shadowed) {
         next = other.next;
-        continue;
+      } else {
+        next = extend(next, outer);
+        store<Team>(context, work, budget, path);
       }
-      path[size++] = next;
-      last = outerLink(next);
-      next = work.firstTriplet[last.to].of(last.cosTheta);
-      store<Team>(context, work, budget, path, size);
     }
   }
 };

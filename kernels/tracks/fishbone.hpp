@@ -20,7 +20,7 @@ HOST_DEVICE float shadowing(const Work& work, float maxAngle, uint32_t a, uint32
   const Point second = hitB.position() - work.hits[end].position();
   const Point normal = cross(first, second);
   const bool aligned = dot(normal, normal) <= square(maxAngle) * dot(first, first) * dot(second, second);
-  return select(aligned & (hitA.module != hitB.module), dot(first, first) - dot(second, second), 0);
+  return pickFloat(aligned & (hitA.module != hitB.module), dot(first, first) - dot(second, second), 0);
 }
 
 /// The early fishbone, on the doublets of all triplets.
@@ -34,7 +34,7 @@ struct Fishbone : Stage {
     Budget<Team> budget(context, work);
     const Link* links = work.links;
     // Each link meets those listed after it, so each pair meets once.
-    team.forShare(2 * usableTriplets<Team>(context, work), [&](uint32_t index) {
+    team.forShare(2 * usableTriplets(context, work), [&](uint32_t index) {
       const Link own = loaded(links[index]);
       for (Link other = own; other.next != kNone && budget.spend(1);) {
         const uint32_t next = other.next;

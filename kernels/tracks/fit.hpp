@@ -15,7 +15,7 @@ struct FitChains : Stage {
   template <class Team>
   HOST_DEVICE static void run(Team& team, Shared& /*shared*/, const Context& context, const Work& work) {
     using Real = typename Team::Real;
-    if (chainsAbandoned<Team>(context, work)) return;
+    if (chainsAbandoned(context, work)) return;
     const auto& counts = work.counters->chains;
     uint32_t packs = 0;
     for (uint32_t length = 3; length <= context.maxHits; ++length) packs += packsFor<Real>(counts[length]);

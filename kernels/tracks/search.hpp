@@ -8,14 +8,17 @@
 
 namespace hairtrigger {
 
-/// Pairs of an item and a hit in the grid. Its count goes on past its capacity.
+/// An item and a hit in the grid.
+struct alignas(8) Match {
+  uint32_t item, hit;
+};
+
+/// The count goes on past the capacity, and the spare places take the rest of a run that crosses it.
 template <uint32_t Capacity>
 struct MatchQueue {
-  struct alignas(8) Match {
-    uint32_t item, hit;
-  };
+  static constexpr uint32_t kCapacity = Capacity;
 
-  std::array<Match, Capacity> matches;
+  std::array<Match, Capacity + 32> matches;
   uint32_t count;
 };
 
@@ -34,18 +37,16 @@ struct Search : Stage {
   HOST_DEVICE static void run(Team& team, Shared& shared, const Context& context, const Work& work) {
     if (!work.hitsFit()) return;
     // Small tasks spread a lone event over the whole GPU; large ones keep the members busy.
-    const uint32_t perTask = team.teams() >= 512 ? 20 : team.teams() >= 128 ? 64 : 128;
+    const uint32_t perTask = team.teams() >= 512 ? 36 : team.teams() >= 128 ? 64 : 128;
     Searcher<Team> searcher{team, shared, context, work};
-    for (uint32_t pair = 0; pair < context.pairs.count; ++pair) {
-      const uint32_t layer = context.pairs.items[pair].inner;
-      if (context.firstPairInto[layer] == context.firstPairInto[layer + 1]) continue;
-      const Slice hits = work.counters->layers[layer];
-      team.forTasks((hits.count + perTask - 1) / perTask, [&](uint32_t task) {
-        searcher.findDoublets({hits.first + task * perTask, lesser(perTask, hits.count - task * perTask)},
-                              context.pairs.items[pair]);
-      });
-    }
-    searcher.report();
+    const uint32_t tasksPerPair = (work.counters->mostMiddleHits + perTask - 1) / perTask;
+    team.forTasks(context.outerPairs.count * tasksPerPair, [&](uint32_t task) {
+      const PairCuts& cuts = context.pairs.items[context.outerPairs.items[task / tasksPerPair]];
+      const Slice hits = work.counters->layers[cuts.inner];
+      const uint32_t done = task % tasksPerPair * perTask;
+      if (done < hits.count) searcher.findDoublets({hits.first + done, lesser(perTask, hits.count - done)}, cuts);
+    });
+    searcher.report(false);
   }
 
  private:
@@ -147,20 +148,21 @@ struct Search : Stage {
                            Consume consume) {
       constexpr uint32_t kStepsUnit = 1024;
       constexpr uint32_t kReportAt = 1 << 18;
-      const auto capacity = static_cast<uint32_t>(queue.matches.size());
+      constexpr uint32_t kCapacity = Queue::kCapacity;
+      const uint32_t layerHits = work.counters->layers[layer].count;
       for (uint32_t atOnce = items.count; items.count > 0 && !abandoned;) {
         const Slice some{items.first, lesser(atOnce, items.count)};
         team.once([&] { queue.count = 0; });
         const uint32_t looked = fill(queue, some, layer, sizeCut, windowOf);
         const uint32_t count = team.agree(queue.count);
-        if (count <= capacity) {
+        if (count <= kCapacity) {
           steps += looked;
           consume(count);
           items = {some.first + some.count, items.count - some.count};
-          mostSteps += 2 * some.count * work.counters->layers[layer].count / kStepsUnit + 1;
-          if (mostSteps >= kReportAt) report();
+          mostSteps += 2 * some.count * layerHits / kStepsUnit + 1;
+          if (mostSteps >= kReportAt) report(true);
         } else if (some.count > 1) {
-          atOnce = greater(some.count * (capacity * 3 / 4) / count, 1U);
+          atOnce = greater(some.count * (kCapacity * 3 / 4) / count, 1U);
         } else {
           team.once([&] { Team::raise(work.counters->crowded, 1); });
           abandoned = true;
@@ -170,7 +172,7 @@ struct Search : Stage {
 
     /// Returns how many hits this member looked at.
     template <class Queue, class WindowOf>
-    HOST_DEVICE uint32_t fill(Queue& queue, Slice items, uint32_t layer, SizeCut sizeCut, WindowOf windowOf) {
+    HOT_LOOP uint32_t fill(Queue& queue, Slice items, uint32_t layer, SizeCut sizeCut, WindowOf windowOf) {
       const uint32_t* starts = work.grid.cellsOf(layer);
       const uint32_t firstHit = work.counters->layers[layer].first;
       const Grid grid = work.grid;
@@ -211,19 +213,22 @@ struct Search : Stage {
         bits &= static_cast<uint32_t>((uint64_t{1} << size) - 1);
         if (bits != 0) {
           uint32_t index = Team::add(queue.count, countBits(bits));
-          if (index + countBits(bits) > queue.matches.size()) bits = 0;
-          for (; bits != 0; bits &= bits - 1) queue.matches[index++] = {item, begin + lowestBit(bits)};
+          if (index < Queue::kCapacity) [[likely]] {
+            do {
+              queue.matches[index++] = {item, begin + lowestBit(bits)};
+            } while ((bits &= bits - 1) != 0);
+          }
         }
         begin += size;
       } while (begin < end);
     }
 
-    HOST_DEVICE void report() {
+    HOST_DEVICE void report(bool goingOn) {
       if (mostSteps == 0) return;
       team.addUp(work.counters->steps, steps);
       team.once([&] {
         Team::add(work.counters->doublets, uint64_t{doublets});
-        shared.abandoned = searchAbandoned<Team>(context, work);
+        shared.abandoned = goingOn && searchAbandonedByNow<Team>(context, work);
       });
       abandoned = abandoned || shared.abandoned != 0;
       steps = doublets = mostSteps = 0;
