@@ -48,14 +48,14 @@ Capacity Layout::capacityFor(const Input& input, float room) const {
   const Limits& limits = context_.settings.limits;
   const bool fromHits = input.kind == Input::Kind::hits;
   const double hits = input.count / (fromHits ? 1 : kDigisPerHit);
-  // Chance triplets grow with the cube of the hits; at 15,000 hits there are about as many as hits.
-  const double triplets = 4096 + hits * (2 + 2 * square(hits / 15000));
+  // Chance triplets grow with the cube of the hits. This is three times the mean at pile-up 50 and at 140.
+  const double triplets = 4096 + hits * (1 + 0.5 * square(hits / 15000));
   const auto share = [&](double usual, uint32_t most) {
     return static_cast<uint32_t>(std::min<double>(room * usual, most));
   };
   return {.hits = share(1024 + 2 * hits, limits.hits),
           .triplets = share(triplets, limits.triplets),
-          .candidates = share(triplets / 3, limits.candidates),
+          .candidates = share(triplets / 2, limits.candidates),
           .tracks = share(256 + hits / 6, limits.tracks)};
 }
 

@@ -94,7 +94,7 @@ enum class FitHits : uint8_t { all, firstFour, spreadFour };
 /// In radiation lengths.
 struct MaterialSettings {
   float perCm = 0;
-  PerLayer perLayer{0.019F};
+  PerLayer perLayer{0.0185F};
   float beamPipe = 0.0023F;
   float beamPipeRadius = 2.2F;
 };
@@ -102,16 +102,16 @@ struct MaterialSettings {
 /// The least error of a hit in the fit, by the pixels that its cluster spans.
 struct HitErrorSettings {
   using BySize = PerLayer;
-  BySize barrelX{0, 6e-4F, 18e-4F, 27e-4F, 80e-4F};
+  BySize barrelX{12e-4F, 14e-4F, 22e-4F, 35e-4F, 80e-4F};
   BySize barrelY{0, 22e-4F};
-  BySize diskX{0, 6e-4F, 15e-4F, 44e-4F, 80e-4F};
+  BySize diskX{14e-4F, 12e-4F, 20e-4F, 44e-4F, 80e-4F};
   BySize diskY{0, 13e-4F, 25e-4F, 35e-4F, 80e-4F};
 };
 
 struct TrackCuts {
   float minPt = 0.3F;
   float maxTip = 0.5F;
-  float maxChi2Ndof = 30;
+  float maxChi2Ndof = 100;
   uint32_t maxSharedHits = 1;
 };
 
@@ -123,14 +123,14 @@ struct CostSettings {
   float clusterWidth = 0.7F;
   float occupancy = 2.2F;
   float usualHits = 15000;
-  float extraHit = -12;
+  float extraHit = -14;
   float sharedHit = 4.5F;
   float nearVertex = -0.9F;
   float hole = 1.6F;
   float holeMargin = 0.03F;
   float maxLoose = 8;
-  float maxTight = 3.3F;
-  float maxHighPurity = 1;
+  float maxTight = 3.2F;
+  float maxHighPurity = 0.8F;
 };
 
 enum class Ranking : uint8_t { cost, tip };
@@ -174,8 +174,8 @@ struct VertexSettings {
   float ptMax = 75;
   uint32_t minT = 2;
   float eps = 0.07F;
-  float errMax = 0.01F;
-  float chi2Max = 9;
+  float errMax = 0.015F;
+  float chi2Max = 4;
   MixtureSettings mixture;
   float outlierChi2 = 50;
   bool split = true;

@@ -15,7 +15,7 @@ struct Load {
   double rate = 0;        ///< events a second; 0 is as fast as they are taken
   uint64_t inFlight = 0;  ///< events sent and not yet answered
   uint64_t links = 0;     ///< to a daemon
-  std::string transport = "ipc";
+  std::string transport = "tcp";
 };
 
 /// Counts the results of `Load::seconds`, after a warm-up. Any thread may add.
