@@ -2,8 +2,10 @@
 
 #include <xxhash.h>
 
+#include "config/ecal_conditions.hpp"
 #include "config/ideal_detector.hpp"
 #include "config/key_text.hpp"
+#include "config/nominal_ecal.hpp"
 #include "config/patatrack_conditions.hpp"
 #include "config/read_file.hpp"
 #include "config/yaml_reader.hpp"
@@ -13,11 +15,17 @@ namespace {
 
 constexpr size_t kMaxYamlBytes = size_t{256} * 1024;
 
+Keys reconstructionKeys(Settings& settings) {
+  Keys keys = physicsKeys(settings);
+  for (Key& key : ecalKeys(settings.ecal)) keys.push_back(std::move(key));
+  return keys;
+}
+
 }  // namespace
 
 Keys allKeys(Config& config) {
   Keys keys = serviceKeys(config);
-  for (Key& key : physicsKeys(config.physics)) keys.push_back(std::move(key));
+  for (Key& key : reconstructionKeys(config.physics)) keys.push_back(std::move(key));
   return keys;
 }
 
@@ -34,14 +42,15 @@ std::string toYaml(const Config& config) {
   return toBlockYaml(allKeys(copy));
 }
 
-uint64_t configurationId(const Config& config, const PixelDetector& detector) {
+uint64_t configurationId(const Config& config, const Detector& detector) {
   Settings copy = config.physics;
-  const std::string text = toFlowYaml(physicsKeys(copy)) + detector.id;
+  const std::string text = toFlowYaml(reconstructionKeys(copy)) + detector.pixel.id + detector.ecal.id;
   return XXH3_64bits(text.data(), text.size());
 }
 
-PixelDetector loadPixelDetector(const Config& config) {
-  return config.pixelConditions.empty() ? idealPhase1Detector() : loadPatatrackConditions(config.pixelConditions);
+Detector loadDetector(const Config& config) {
+  return {config.pixelConditions.empty() ? idealPhase1Detector() : loadPatatrackConditions(config.pixelConditions),
+          config.ecalConditions.empty() ? ecal::nominalDetector() : ecal::loadConditions(config.ecalConditions)};
 }
 
 }  // namespace hairtrigger

@@ -22,6 +22,7 @@ struct Config {
   ServiceSettings service;
   EngineOptions engine;
   std::string pixelConditions;  ///< a folder; empty for the built-in ideal detector
+  std::string ecalConditions;   ///< a folder; empty for the nominal values
   Settings physics;
 };
 
@@ -32,9 +33,9 @@ Config loadConfig(const std::optional<std::filesystem::path>& file, const std::v
 std::string toYaml(const Config& config);
 
 /// Identifies all that can change a result: the physics settings and the detector.
-uint64_t configurationId(const Config& config, const PixelDetector& detector);
+uint64_t configurationId(const Config& config, const Detector& detector);
 
 /// The detector that the configuration names, checked.
-PixelDetector loadPixelDetector(const Config& config);
+Detector loadDetector(const Config& config);
 
 }  // namespace hairtrigger

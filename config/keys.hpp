@@ -76,6 +76,7 @@ Key table(std::string_view name, FixedList<Row, Capacity>& field, Keys (*columns
 
 /// The settings that can change a result.
 Keys physicsKeys(Settings& settings);
+Keys ecalKeys(ecal::Settings& settings);
 
 /// All other settings.
 Keys serviceKeys(Config& config);

@@ -16,7 +16,7 @@ Keys serviceKeys(Config& config) {
 
     text("output.endpoint", service.outputEndpoint, "The ZeroMQ endpoint that the daemon binds for results."),
     choice("output.socket", service.outputSocket, {"pub", "push"}, "The type of the output socket."),
-    toggle("output.hits", engine.keepHits, "Whether results hold every pixel hit."),
+    toggle("output.hits", engine.keepHits, "Whether results hold every pixel hit and every ECAL hit."),
     number("output.queue_mib", service.outputQueueMiB, "MiB", {1, 65536}, "Results that may wait for a consumer before the engine is held back."),
 
     number("shutdown.drain_seconds", service.drainSeconds, "s", {0.5, 3600}, "How long the daemon works on after SIGTERM; what is left then is counted as abandoned."),
@@ -29,6 +29,7 @@ Keys serviceKeys(Config& config) {
     number("engine.room", engine.room, "", {0.001, 100}, "Scales an event's first share of working memory; an event that needs more is redone."),
 
     text("conditions.pixel", config.pixelConditions, "A folder of Patatrack's binary conditions; empty for the built-in ideal Phase-1 detector."),
+    text("conditions.ecal", config.ecalConditions, "A folder of ECAL conditions as CSV files; empty for the built-in nominal values."),
   };
 }
 // clang-format on

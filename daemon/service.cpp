@@ -18,9 +18,9 @@ constexpr std::chrono::seconds kHeldBackNotice{1};
 
 class Service final : public Traffic {
  public:
-  Service(const Config& config, const PixelDetector& detector)
+  Service(const Config& config, const Detector& detector)
       : settings_(config.service),
-        detector_(detector.id),
+        detector_(detector.pixel.id),
         configuration_(configurationId(config, detector)),
         events_(settings_.inputQueueMiB * kMebibyte),
         results_(settings_.outputQueueMiB * kMebibyte),
@@ -155,7 +155,7 @@ class Service final : public Traffic {
 
 }  // namespace
 
-void serve(const Config& config, const PixelDetector& detector, Engine& engine, const std::stop_token& stop) {
+void serve(const Config& config, const Detector& detector, Engine& engine, const std::stop_token& stop) {
   Service(config, detector).run(engine, stop);
 }
 

@@ -9,6 +9,6 @@
 namespace hairtrigger {
 
 /// Serves until a stop is requested, then drains up to the deadline and logs the closing counts.
-void serve(const Config& config, const PixelDetector& detector, Engine& engine, const std::stop_token& stop);
+void serve(const Config& config, const Detector& detector, Engine& engine, const std::stop_token& stop);
 
 }  // namespace hairtrigger

@@ -15,11 +15,6 @@ constexpr size_t kUncabledGroupSize = 3;
 
 using Lists = std::vector<std::vector<uint16_t>>;
 
-template <class T>
-const T* uploaded(const std::vector<T>& values, const Upload& upload) {
-  return static_cast<const T*>(upload(values.data(), values.size() * sizeof(T)));
-}
-
 Index uploadedIndex(const Lists& lists, const Upload& upload) {
   std::vector<uint32_t> start{0};
   std::vector<uint16_t> items;
@@ -267,7 +262,7 @@ void addPairs(Context& context, const PixelDetector& detector) {
 
 }  // namespace
 
-Context makeContext(const PixelDetector& detector, const Settings& settings, const Upload& upload) {
+Context makeContext(const Detector& detector, const Settings& settings, const Upload& upload) {
   if (settings.tracks.minQuality == Quality::loose && settings.tracks.cost.maxLoose < settings.tracks.cost.maxTight) {
     throw std::invalid_argument("tracks.cost.max_loose is below tracks.cost.max_tight");
   }
@@ -275,9 +270,10 @@ Context makeContext(const PixelDetector& detector, const Settings& settings, con
   context.settings = settings;
   context.gevPerCm = kGevPerCmTesla * settings.fieldTesla;
   context.maxCurvature = context.gevPerCm / settings.tracks.triplets.minPt;
-  addGeometry(context, detector, upload);
-  addReadout(context, detector, upload);
-  addPairs(context, detector);
+  addGeometry(context, detector.pixel, upload);
+  addReadout(context, detector.pixel, upload);
+  addPairs(context, detector.pixel);
+  context.ecal = ecal::makeTables(detector.ecal, upload);
   return context;
 }
 

@@ -1,10 +1,11 @@
 // What the stages know besides the event: settings, detector, and tables derived from both.
 #pragma once
 
-#include <functional>
 #include <vector>
 
 #include "kernels/core/math.hpp"
+#include "kernels/detector.hpp"
+#include "kernels/ecal/tables.hpp"
 #include "kernels/settings.hpp"
 
 namespace hairtrigger {
@@ -123,15 +124,14 @@ struct Context {
   FixedList<uint8_t, kMaxLayerPairs> outerPairs;         ///< those that can follow another
   uint32_t maxHits = 0;                                  ///< on the longest path through the pairs
 
+  ecal::Tables ecal;
+
   [[nodiscard]] HOST_DEVICE bool hasPairInto(uint32_t layer) const {
     return firstPairInto[layer + 1] > firstPairInto[layer];
   }
 };
 
-/// Copies bytes to where a back end's stages can read them for as long as it lives.
-using Upload = std::function<const void*(const void* bytes, size_t size)>;
-
 /// Throws std::invalid_argument if the settings do not fit the detector.
-Context makeContext(const PixelDetector& detector, const Settings& settings, const Upload& upload);
+Context makeContext(const Detector& detector, const Settings& settings, const Upload& upload);
 
 }  // namespace hairtrigger

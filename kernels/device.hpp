@@ -41,13 +41,12 @@ class Device {
   virtual void withLargeBuffer(const std::function<void(Buffer&)>& use) = 0;
 };
 
-std::unique_ptr<Device> makeCpuDevice(const PixelDetector& detector, const Settings& settings,
-                                      const EngineOptions& options);
+std::unique_ptr<Device> makeCpuDevice(const Detector& detector, const Settings& settings, const EngineOptions& options);
 
 /// Why there is no GPU to use; empty if there is one.
 std::string whyNoCuda();
 
-std::unique_ptr<Device> makeCudaDevice(const PixelDetector& detector, const Settings& settings,
+std::unique_ptr<Device> makeCudaDevice(const Detector& detector, const Settings& settings,
                                        const EngineOptions& options);
 
 /// Runs batches on the device's buffers.

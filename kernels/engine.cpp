@@ -55,6 +55,7 @@ class BufferedStream final : public Stream {
       if (timeSome(*buffers_.front(), batch, room_) > 0) continue;
       device_.withLargeBuffer([&](Buffer& large) { timeSome(large, 1, kAllRoom); });
     }
+    std::erase_if(times, [](const StageTime& time) { return time.microsecondsPerEvent == 0; });
     for (StageTime& time : times) time.microsecondsPerEvent /= count;
     return times;
   }
@@ -103,8 +104,7 @@ std::unique_ptr<Engine> makeEngine(std::unique_ptr<Device> device, Backend backe
   return std::make_unique<DeviceEngine>(std::move(device), backend, std::move(reason), room);
 }
 
-std::unique_ptr<Engine> makeEngine(const PixelDetector& detector, const Settings& settings,
-                                   const EngineOptions& options) {
+std::unique_ptr<Engine> makeEngine(const Detector& detector, const Settings& settings, const EngineOptions& options) {
   const bool automatic = options.backend == Backend::automatic;
   const std::string obstacle = options.backend == Backend::cpu ? "" : whyNoCuda();
   if (options.backend == Backend::cuda && !obstacle.empty()) {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "kernels/detector.hpp"
 #include "kernels/event.hpp"
-#include "kernels/pixel/detector.hpp"
 #include "kernels/settings.hpp"
 
 namespace hairtrigger {
@@ -67,7 +67,7 @@ class Engine {
   /// Each wants a thread of its own.
   [[nodiscard]] virtual std::span<const std::unique_ptr<Stream>> streams() = 0;
 
-  /// Times each stage alone, in batches of up to `batch` events. The streams must be idle.
+  /// Times each stage that the events need alone, in batches of up to `batch` events. The streams must be idle.
   virtual std::vector<StageTime> profile(std::span<const EventView> events, size_t batch) = 0;
 };
 
@@ -76,7 +76,6 @@ size_t allowedCores();
 
 /// Throws std::invalid_argument if the settings do not fit the detector, and std::runtime_error if the back end
 /// cannot start.
-std::unique_ptr<Engine> makeEngine(const PixelDetector& detector, const Settings& settings,
-                                   const EngineOptions& options);
+std::unique_ptr<Engine> makeEngine(const Detector& detector, const Settings& settings, const EngineOptions& options);
 
 }  // namespace hairtrigger

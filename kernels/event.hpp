@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "kernels/core/types.hpp"
+#include "kernels/ecal/event.hpp"
 
 namespace hairtrigger {
 
@@ -55,12 +56,13 @@ struct VertexColumns {
   Column<float> sumPt2;
 };
 
-/// The columns of one kind have equal lengths. Of the three kinds, the first that is not empty is used.
+/// The columns of one kind have equal lengths. Of the three kinds of pixel data, the first that is not empty is used.
 /// Values need no checking: the engine drops, counts and flags bad ones.
 struct EventView {
   RawFragments raw;
   DigiColumns<View> digis;
   HitColumns<View> hits;
+  ecal::DigiColumns<View> ecal{};
 };
 
 /// Bits of a result's status.
@@ -76,10 +78,14 @@ enum class Flag : uint8_t {
   tooManyHits,      ///< past limits.hits: nothing was reconstructed
   searchLimit,      ///< past a limit on doublets, triplets, candidates or steps: hits only
   tooManyTracks,    ///< past limits.tracks: hits only
+  droppedChannels,  ///< ECAL channels with an unknown or repeated crystal, or a wrong sample count, were dropped
+  tooManyChannels,  ///< past limits.ecal_channels: nothing of the ECAL was reconstructed
+  tooManyClusters,  ///< past limits.ecal_clusters: ECAL hits and sums only
 };
-inline constexpr std::array<std::string_view, 11> kFlagNames{
-    "unknown_fed",  "repeated_fed",   "bad_fragment",  "fed_error",    "dropped_words",  "duplicate_pixels",
-    "noisy_module", "too_many_digis", "too_many_hits", "search_limit", "too_many_tracks"};
+inline constexpr std::array<std::string_view, 14> kFlagNames{
+    "unknown_fed",      "repeated_fed",     "bad_fragment",      "fed_error",        "dropped_words",
+    "duplicate_pixels", "noisy_module",     "too_many_digis",    "too_many_hits",    "search_limit",
+    "too_many_tracks",  "dropped_channels", "too_many_channels", "too_many_clusters"};
 
 HOST_DEVICE constexpr uint32_t bit(Flag flag) { return 1U << static_cast<uint32_t>(flag); }
 
@@ -101,6 +107,7 @@ struct ResultView {
   HitColumns<View> hits;  ///< empty unless EngineOptions::keepHits
   TrackColumns<View> tracks;
   VertexColumns<View> vertices;
+  ecal::ResultView ecal{};
 };
 
 // Each forEachColumn calls visit(name, column of the first table, column of the second, ...).

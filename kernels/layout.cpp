@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "kernels/ecal/layout.hpp"
 #include "kernels/pixel/cluster.hpp"
 #include "kernels/tracks/cost.hpp"
 #include "kernels/vertices/beam_tracks.hpp"
@@ -29,11 +30,8 @@ void putColumns(Columns<View> from, Columns<In>& to, InputStore& store) {
       from, to);
 }
 
-template <template <template <class> class> class Columns>
-Columns<View> viewOf(Columns<Out> columns, size_t rows) {
-  Columns<View> views;
-  forEachColumn([&](std::string_view, auto& view, auto* column) { view = {column, rows}; }, views, columns);
-  return views;
+EventSummary pixelSummary(const Work& work) {
+  return work.subdetectors() == kEcal ? EventSummary{} : *work.output.summary;
 }
 
 }  // namespace
@@ -75,6 +73,7 @@ Work Layout::plan(const EventView& event, float room) const {
     input.count = static_cast<uint32_t>(count);
   }
   work.capacity = capacityFor(input, room);
+  work.ecal = ecal::plan(context_, event.ecal.detid.size(), event.ecal.samples.size(), room);
   return work;
 }
 
@@ -92,6 +91,8 @@ Work Layout::largestPlan() const {
   work.input = {.kind = Input::Kind::digis,
                 .count = static_cast<uint32_t>(std::max<size_t>(limits.digis, hitsAsDigis))};
   work.capacity = capacityFor(work.input, kAllRoom);
+  const size_t channels = context_.settings.ecal.maxChannels;
+  work.ecal = ecal::plan(context_, channels, channels * ecal::kSamples, kAllRoom);
   return work;
 }
 
@@ -99,7 +100,7 @@ size_t Layout::inputBytes(const Work& plan) const {
   constexpr size_t kPadding = 16 * Arena::kAlignment;
   const std::array itemBytes{sizeof(uint32_t), rowBytes<DigiColumns>(), rowBytes<HitColumns>()};
   return plan.input.count * itemBytes.at(static_cast<size_t>(plan.input.kind)) + context_.groupCount * sizeof(Slice) +
-         kPadding;
+         kPadding + ecal::inputBytes(plan.ecal);
 }
 
 std::vector<Slice> Layout::findFragments(const RawFragments& raw, uint32_t& flags) const {
@@ -130,6 +131,7 @@ void Layout::stage(const EventView& event, Work& plan, InputStore& store) const 
   } else if (input.count > 0) {
     putColumns(event.hits, input.hits, store);
   }
+  if (plan.ecal.channels > 0) putColumns(event.ecal, plan.ecal.input, store);
 }
 
 void Layout::placeArrays(Work& plan, Arena& arena) const {
@@ -159,6 +161,7 @@ void Layout::placeArrays(Work& plan, Arena& arena) const {
   arena.take(plan.contenders, size_t{2} * capacity.candidates);
   takeEach(capacity.tracks + 1, plan.accepted, plan.tracks, plan.trackHitStart, plan.trackVertex);
   arena.take(plan.scratch, Scratch::bytesFor(capacity.tracks));
+  ecal::placeArrays(plan.ecal, arena);
 }
 
 void Layout::placeOutput(Work& plan, Arena& arena) const {
@@ -171,20 +174,24 @@ void Layout::placeOutput(Work& plan, Arena& arena) const {
   takeColumns(output.tracks, plan.capacity.tracks);
   arena.take(output.tracks.hits, size_t{plan.capacity.tracks} * context_.maxHits);
   takeColumns(output.vertices, plan.capacity.tracks);
+  ecal::placeOutput(plan.ecal, arena, keepHits_);
 }
 
 ResultView Layout::resultOf(const Work& work) {
   const Output& output = work.output;
-  const EventSummary summary = *output.summary;
+  EventSummary summary = pixelSummary(work);
+  summary.flags |= ecal::flagsOf(work.ecal);
   ResultView result{summary, viewOf(output.hits, output.hits.module != nullptr ? summary.hits : 0),
-                    viewOf(output.tracks, summary.tracks), viewOf(output.vertices, summary.vertices)};
+                    viewOf(output.tracks, summary.tracks), viewOf(output.vertices, summary.vertices),
+                    ecal::resultOf(work.ecal)};
   const View<uint8_t> counts = result.tracks.hitCount;
   result.tracks.hits = {output.tracks.hits, std::accumulate(counts.begin(), counts.end(), size_t{0})};
   return result;
 }
 
 bool Layout::ranOutOfRoom(const Work& work) const {
-  return (work.output.summary->flags & ~work.input.flags & kOverflowFlags) != 0 &&
+  if (ecal::ranOutOfRoom(context_, work.ecal)) return true;
+  return (pixelSummary(work).flags & ~work.input.flags & kOverflowFlags) != 0 &&
          work.capacity != capacityFor(work.input, kAllRoom);
 }
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <initializer_list>
 
+#include "kernels/ecal/settings.hpp"
 #include "kernels/event.hpp"
 #include "kernels/pixel/detector.hpp"
 
@@ -199,6 +200,7 @@ struct Settings {
   TrackSettings tracks;
   VertexSettings vertices;
   Limits limits;
+  ecal::Settings ecal;
 };
 
 }  // namespace hairtrigger

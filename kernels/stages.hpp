@@ -1,6 +1,13 @@
-// The chain. Each stage ends on all of a batch's events before the next begins.
+// The chains of the subdetectors, which may run side by side. In each, a stage ends on all of a batch's events before
+// the next begins.
 #pragma once
 
+#include "kernels/ecal/amplitudes.hpp"
+#include "kernels/ecal/clean.hpp"
+#include "kernels/ecal/clusters.hpp"
+#include "kernels/ecal/index.hpp"
+#include "kernels/ecal/publish.hpp"
+#include "kernels/ecal/times.hpp"
 #include "kernels/pixel/cluster.hpp"
 #include "kernels/publish.hpp"
 #include "kernels/tracks/chains.hpp"
@@ -15,6 +22,7 @@ template <class... Stages>
 struct StageList {
   static constexpr size_t kCount = sizeof...(Stages);
   static constexpr std::array<const char*, kCount> kNames{Stages::kName...};
+  static constexpr std::array<Subdetectors, kCount> kServed{Stages::kServes...};
   static constexpr size_t kSharedBytes = std::max({sizeof(typename Stages::Shared)...});
 
   /// Calls visit(Stage{}, its index) for each in order.
@@ -25,7 +33,9 @@ struct StageList {
   }
 };
 
-using Stages = StageList<Prepare, Cluster, CountHits, ScanHits, PlaceHits, Search, Fishbone, Chain, FitChains,
-                         SelectLong, RateShort, SelectShort, FindVertices, Publish>;
+using Stages =
+    StageList<Prepare, Cluster, CountHits, ScanHits, PlaceHits, Search, Fishbone, Chain, FitChains, SelectLong,
+              RateShort, SelectShort, FindVertices, Publish, ecal::IndexChannels, ecal::FitAmplitudes, ecal::FindTimes,
+              ecal::CleanHits, ecal::FindSeeds, ecal::MeasureClusters, ecal::Publish>;
 
 }  // namespace hairtrigger

@@ -4,15 +4,9 @@
 #pragma once
 
 #include "kernels/context.hpp"
+#include "kernels/ecal/work.hpp"
 
 namespace hairtrigger {
-
-inline constexpr uint32_t kNone = 0xFFFFFFFF;
-
-template <class T>
-using In = const T*;
-template <class T>
-using Out = T*;
 
 struct Slice {
   uint32_t first = 0, count = 0;
@@ -180,6 +174,14 @@ struct Work {
   std::byte* scratch;  ///< for vertices and sorting, if a team's fast memory is too small
 
   Output output;
+
+  ecal::Work ecal;
+
+  /// Whose stages the event needs. The pixels' may also run on one that does not; they take any event with no data.
+  [[nodiscard]] Subdetectors subdetectors() const {
+    if (ecal.channels == 0) return kPixels;
+    return input.kind == Input::Kind::hits && input.count == 0 && input.flags == 0 ? kEcal : kPixelsAndEcal;
+  }
 
   /// Chains of one length lie back to back in a pool of this many hits.
   [[nodiscard]] HOST_DEVICE size_t poolSize() const { return size_t{3} * capacity.candidates; }

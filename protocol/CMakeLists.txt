@@ -10,9 +10,13 @@ add_custom_command(
           ${CMAKE_CURRENT_SOURCE_DIR}/hairtrigger.fbs
   DEPENDS hairtrigger.fbs)
 
+# Apart, since conditions are read with it too.
+add_library(hairtrigger_csv STATIC csv_table.cpp)
+target_link_libraries(hairtrigger_csv PRIVATE fmt::fmt)
+
 add_library(hairtrigger_protocol STATIC
   ${generated}/hairtrigger_generated.h
-  csv_input.cpp csv_output.cpp csv_table.cpp input.cpp message.cpp patatrack.cpp receiver.cpp recording.cpp
+  csv_input.cpp csv_output.cpp input.cpp message.cpp patatrack.cpp receiver.cpp recording.cpp
   sender.cpp socket.cpp)
 target_include_directories(hairtrigger_protocol SYSTEM PUBLIC ${generated})
-target_link_libraries(hairtrigger_protocol PUBLIC fmt::fmt PkgConfig::ZMQ PRIVATE PkgConfig::XXHASH)
+target_link_libraries(hairtrigger_protocol PUBLIC fmt::fmt PkgConfig::ZMQ PRIVATE hairtrigger_csv PkgConfig::XXHASH)

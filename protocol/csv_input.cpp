@@ -16,32 +16,50 @@ struct Parsed {
   std::vector<T> values;
 };
 
-class CsvReader final : public Reader {
+/// Collects the rows of an event.
+class Columns {
  public:
-  CsvReader(const std::filesystem::path& file, const DamageHandler& onDamage)
-      : Reader(file, onDamage), table_(stream(), file.string(), "module"), eventColumn_(table_.find("event")) {
-    holdsDigis_ = table_.find("adc") && !table_.find("x_local");
+  virtual ~Columns() = default;
+
+  /// Whether it copes with a row that has too few or too many fields.
+  [[nodiscard]] virtual bool takesRaggedRows() const = 0;
+  virtual void clear() = 0;
+
+  /// Returns the bytes that the row adds.
+  virtual size_t addRow(const CsvTable& table) = 0;
+  virtual EventView view() = 0;
+};
+
+class PixelColumns final : public Columns {
+ public:
+  explicit PixelColumns(const CsvTable& table) : holdsDigis_(table.find("adc") && !table.find("x_local")) {
     forEachParsed([&](std::string_view name, auto& column) {
-      column.index = table_.find(name);
-      if (!column.index && !mayBeMissing(name)) table_.fail(fmt::format("the header lacks the column '{}'", name));
+      column.index = mayBeMissing(table, name) ? table.find(name) : table.require(name);
     });
-    haveRow_ = table_.nextRow();
   }
 
-  std::optional<Record> next() override {
-    while (haveRow_) {
-      const uint64_t number = eventNumber();
-      readRows(number);
-      EventView event;
-      const auto view = [](const char*, auto& to, const auto& from) { to = from.values; };
-      forEachColumn(view, event.digis, digis_);
-      forEachColumn(view, event.hits, hits_);
-      if (!hits_.x.index) event.hits.x = event.hits.y = event.hits.z = {};
-      if (auto record = checked(encode({.id = {.event = number}}, event), fmt::format("event {}", number))) {
-        return record;
-      }
-    }
-    return std::nullopt;
+  [[nodiscard]] bool takesRaggedRows() const override { return false; }
+
+  void clear() override {
+    forEachParsed([](const char*, auto& column) { column.values.clear(); });
+  }
+
+  size_t addRow(const CsvTable& table) override {
+    size_t bytes = 0;
+    forEachParsed([&]<class T>(const char*, Parsed<T>& column) {
+      column.values.push_back(column.index ? table.number<T>(*column.index) : T{});
+      bytes += sizeof(T);
+    });
+    return bytes;
+  }
+
+  EventView view() override {
+    EventView event;
+    const auto view = [](const char*, auto& to, const auto& from) { to = from.values; };
+    forEachColumn(view, event.digis, digis_);
+    forEachColumn(view, event.hits, hits_);
+    if (!hits_.x.index) event.hits.x = event.hits.y = event.hits.z = {};
+    return event;
   }
 
  private:
@@ -50,10 +68,86 @@ class CsvReader final : public Reader {
     holdsDigis_ ? forEachColumn(visit, digis_) : forEachColumn(visit, hits_);
   }
 
-  [[nodiscard]] bool mayBeMissing(std::string_view name) const {
-    if (name == "x" || name == "y" || name == "z") return !table_.find("x") && !table_.find("y") && !table_.find("z");
+  static bool mayBeMissing(const CsvTable& table, std::string_view name) {
+    if (name == "x" || name == "y" || name == "z") return !table.find("x") && !table.find("y") && !table.find("z");
     return name == "charge" || name == "size_x" || name == "size_y";
   }
+
+  bool holdsDigis_;
+  DigiColumns<Parsed> digis_;
+  HitColumns<Parsed> hits_;
+};
+
+/// A channel's samples are those of w0, w1, ... that are filled. The engine drops it unless it has ten.
+class EcalColumns final : public Columns {
+ public:
+  explicit EcalColumns(const CsvTable& table) : detidColumn_(table.require("detid")) {
+    for (size_t i = 0; i < UINT8_MAX; ++i) {
+      const std::string name = fmt::format("w{}", i);
+      if (i >= ecal::kSamples && !table.find(name)) break;
+      sampleColumns_.push_back(table.require(name));
+    }
+  }
+
+  [[nodiscard]] bool takesRaggedRows() const override { return true; }
+
+  void clear() override {
+    detid_.clear();
+    samples_.clear();
+    sampleCount_.clear();
+  }
+
+  size_t addRow(const CsvTable& table) override {
+    const size_t before = samples_.size();
+    detid_.push_back(table.number<uint32_t>(detidColumn_));
+    const bool aligned = table.rowFitsHeader();  // else nothing says which fields are samples
+    for (const size_t column : sampleColumns_) {
+      if (aligned && !table.text(column).empty()) samples_.push_back(table.number<uint16_t>(column));
+    }
+    sampleCount_.push_back(static_cast<uint8_t>(samples_.size() - before));
+    return sizeof(uint32_t) + sizeof(uint8_t) + sampleCount_.back() * sizeof(uint16_t);
+  }
+
+  EventView view() override {
+    const bool usual = std::ranges::count(sampleCount_, ecal::kSamples) == std::ssize(detid_);
+    return {{}, {}, {}, {detid_, samples_, usual ? View<uint8_t>() : sampleCount_}};
+  }
+
+ private:
+  size_t detidColumn_;
+  std::vector<size_t> sampleColumns_;
+  std::vector<uint32_t> detid_;
+  std::vector<uint16_t> samples_;
+  std::vector<uint8_t> sampleCount_;
+};
+
+std::unique_ptr<Columns> columnsFor(const CsvTable& table) {
+  if (table.find("module") && !table.find("w0")) return std::make_unique<PixelColumns>(table);
+  return std::make_unique<EcalColumns>(table);
+}
+
+class CsvReader final : public Reader {
+ public:
+  CsvReader(const std::filesystem::path& file, const DamageHandler& onDamage)
+      : Reader(file, onDamage),
+        table_(stream(), file.string(), {"module", "detid"}, "not a recording or a raw.bin, nor"),
+        eventColumn_(table_.find("event")),
+        columns_(columnsFor(table_)),
+        haveRow_(nextRow()) {}
+
+  std::optional<Record> next() override {
+    while (haveRow_) {
+      const uint64_t number = eventNumber();
+      readRows(number);
+      if (auto record = checked(encode({.id = {.event = number}}, columns_->view()), fmt::format("event {}", number))) {
+        return record;
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  bool nextRow() { return table_.nextRow(columns_->takesRaggedRows()); }
 
   [[nodiscard]] uint64_t eventNumber() const { return eventColumn_ ? table_.number<uint64_t>(*eventColumn_) : 0; }
 
@@ -61,22 +155,17 @@ class CsvReader final : public Reader {
     if (!seen_.insert(number).second) {
       table_.fail(fmt::format("event {} comes again after other events; sort the rows by event", number));
     }
-    forEachParsed([](const char*, auto& column) { column.values.clear(); });
-    for (size_t bytes = 0; haveRow_ && eventNumber() == number; haveRow_ = table_.nextRow()) {
-      forEachParsed([&]<class T>(const char*, Parsed<T>& column) {
-        column.values.push_back(column.index ? table_.number<T>(*column.index) : T{});
-        bytes += sizeof(T);
-      });
+    columns_->clear();
+    for (size_t bytes = 0; haveRow_ && eventNumber() == number; haveRow_ = nextRow()) {
+      bytes += columns_->addRow(table_);
       if (bytes > kMaxMessageBytes) table_.fail(fmt::format("event {} is larger than a message can be", number));
     }
   }
 
   CsvTable table_;
   std::optional<size_t> eventColumn_;
-  bool holdsDigis_ = false;
-  bool haveRow_ = false;
-  DigiColumns<Parsed> digis_;
-  HitColumns<Parsed> hits_;
+  std::unique_ptr<Columns> columns_;
+  bool haveRow_;
   std::set<uint64_t> seen_;
 };
 

@@ -1,4 +1,4 @@
-// Events from a CSV table of pixel hits or pixel digis.
+// Events from a CSV table of pixel hits, pixel digis or ECAL digis.
 #pragma once
 
 #include "protocol/input.hpp"

@@ -37,11 +37,18 @@ std::array<std::string, kCsvFiles.size()> headers() {
   std::string events = "event,status";
   const EventSummary summary;
   forEachCount([&](const char* name, uint32_t) { (events += ',') += name; }, summary);
-  return {events + ",run,lumi_section,bunch_crossing\n", header<HitColumns<View>>("event,hit"),
-          header<TrackColumns<View>>("event,track", ",hits"), header<VertexColumns<View>>("event,vertex")};
+  events += ",run,lumi_section,bunch_crossing";
+  ecal::Summary ecal;
+  forEachValue([&](const char* name, auto) { (events += ',') += name; }, ecal);
+  return {events + '\n',
+          header<HitColumns<View>>("event,hit"),
+          header<TrackColumns<View>>("event,track", ",hits"),
+          header<VertexColumns<View>>("event,vertex"),
+          header<ecal::HitColumns<View>>("event,hit"),
+          header<ecal::ClusterColumns<View>>("event,cluster")};
 }
 
-std::string eventRow(const Envelope& envelope, const EventSummary& summary) {
+std::string eventRow(const Envelope& envelope, const EventSummary& summary, ecal::Summary ecal) {
   Rows rows;
   rows.add(envelope.id.event);
   rows.addText(statusText(summary.flags));
@@ -49,6 +56,7 @@ std::string eventRow(const Envelope& envelope, const EventSummary& summary) {
   rows.add(envelope.id.run);
   rows.add(envelope.id.lumiSection);
   rows.add(envelope.bunchCrossing);
+  forEachValue([&](const char*, auto value) { rows.add(value); }, ecal);
   rows.endRow();
   return rows.text();
 }
@@ -79,9 +87,12 @@ std::string objectRows(uint64_t event, Table table, size_t count) {
 CsvRows formatCsv(const Envelope& envelope, const ResultView& result) {
   const uint64_t event = envelope.id.event;
   return {envelope.id,
-          {eventRow(envelope, result.summary), objectRows(event, result.hits, result.hits.module.size()),
+          {eventRow(envelope, result.summary, result.ecal.summary),
+           objectRows(event, result.hits, result.hits.module.size()),
            objectRows(event, result.tracks, result.tracks.pt.size()),
-           objectRows(event, result.vertices, result.vertices.z.size())}};
+           objectRows(event, result.vertices, result.vertices.z.size()),
+           objectRows(event, result.ecal.hits, result.ecal.hits.detid.size()),
+           objectRows(event, result.ecal.clusters, result.ecal.clusters.et.size())}};
 }
 
 CsvWriter::CsvWriter(const std::filesystem::path& folder) {

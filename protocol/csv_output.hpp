@@ -1,4 +1,4 @@
-// Results as CSV files: events.csv, hits.csv, tracks.csv and vertices.csv.
+// Results as CSV files: one of events, and one for each kind of object.
 #pragma once
 
 #include <vector>
@@ -8,7 +8,8 @@
 
 namespace hairtrigger {
 
-inline constexpr std::array<std::string_view, 4> kCsvFiles{"events.csv", "hits.csv", "tracks.csv", "vertices.csv"};
+inline constexpr std::array<std::string_view, 6> kCsvFiles{"events.csv",   "hits.csv",      "tracks.csv",
+                                                           "vertices.csv", "ecal_hits.csv", "ecal_clusters.csv"};
 
 /// One event's rows of each file.
 struct CsvRows {

@@ -21,7 +21,8 @@ std::string_view trimmed(std::string_view field) {
 
 }  // namespace
 
-CsvTable::CsvTable(std::istream& stream, std::string name, std::string_view key)
+CsvTable::CsvTable(std::istream& stream, std::string name, const std::vector<std::string_view>& keys,
+                   std::string_view otherwise)
     : stream_(&stream), name_(std::move(name)) {
   while (lineNumber_ < kMaxTitleLines && nextLine()) {
     if (line_.starts_with(kByteOrderMark)) line_.erase(0, kByteOrderMark.size());
@@ -30,13 +31,13 @@ CsvTable::CsvTable(std::istream& stream, std::string name, std::string_view key)
       separator_ = separator;
       split();
       header_.assign(fields_.begin(), fields_.end());
-      if (header_.size() < 2 || !find(key)) continue;
+      if (std::ranges::none_of(keys, [&](auto key) { return find(key).has_value(); })) continue;
       if (trimmed(line_).find('\r') != std::string_view::npos) fail("lines end in CR alone; save it with LF or CRLF");
       return;
     }
   }
-  throw std::runtime_error(fmt::format(
-      "{} is not a recording or a raw.bin, nor a UTF-8 CSV file with a header that names the column '{}'", name_, key));
+  throw std::runtime_error(fmt::format("{} is {} a UTF-8 CSV file with a header that names the column '{}'", name_,
+                                       otherwise, fmt::join(keys, "' or '")));
 }
 
 std::optional<size_t> CsvTable::find(std::string_view column) const {
@@ -46,13 +47,23 @@ std::optional<size_t> CsvTable::find(std::string_view column) const {
   return std::ranges::find(header_, column) - header_.begin();
 }
 
-bool CsvTable::nextRow() {
+size_t CsvTable::require(std::string_view column) const {
+  const auto index = find(column);
+  if (!index) fail(fmt::format("the header lacks the column '{}'", column));
+  return *index;
+}
+
+bool CsvTable::rowFitsHeader() const {
+  return fields_.size() <= header_.size() &&
+         std::all_of(header_.begin() + std::ssize(fields_), header_.end(), std::mem_fn(&std::string::empty));
+}
+
+bool CsvTable::nextRow(bool ragged) {
   while (nextLine()) {
     split();
     if (std::ranges::all_of(fields_, &std::string_view::empty)) continue;
     while (fields_.size() > header_.size() && fields_.back().empty()) fields_.pop_back();
-    if (fields_.size() > header_.size() ||
-        std::any_of(header_.begin() + std::ssize(fields_), header_.end(), std::not_fn(&std::string::empty))) {
+    if (!ragged && !rowFitsHeader()) {
       fail(fmt::format("{} fields, where the header has {}", fields_.size(), header_.size()));
     }
     return true;
@@ -85,7 +96,7 @@ void CsvTable::fail(std::string_view what) const {
 }
 
 void CsvTable::failNumber(size_t column, bool whole) const {
-  fail(fmt::format("{} is '{}', which is not {}", header_[column], fields_[column].substr(0, kMaxQuotedBytes),
+  fail(fmt::format("{} is '{}', which is not {}", header_[column], text(column).substr(0, kMaxQuotedBytes),
                    whole ? "a plain whole number in that column's range" : "a plain number with a decimal point"));
 }
 

@@ -14,23 +14,32 @@ namespace hairtrigger {
 /// Faults are thrown as std::runtime_error, with the file and line.
 class CsvTable {
  public:
-  /// The header is the first row that names the column `key`.
-  CsvTable(std::istream& stream, std::string name, std::string_view key);
+  /// The header is the first row that names one of the `keys`. If none does, the error says that the file is
+  /// `otherwise`, followed by what it lacks.
+  CsvTable(std::istream& stream, std::string name, const std::vector<std::string_view>& keys,
+           std::string_view otherwise = "not");
 
   /// Finds a column by its lower-case name.
   [[nodiscard]] std::optional<size_t> find(std::string_view column) const;
 
-  /// Moves to the next row that is not blank; false at the end.
-  bool nextRow();
+  /// Likewise, but fails if it is missing.
+  [[nodiscard]] size_t require(std::string_view column) const;
+
+  /// Moves to the next row that is not blank; false at the end. Unless `ragged`, it must fit the header.
+  bool nextRow(bool ragged = false);
+
+  [[nodiscard]] bool rowFitsHeader() const;
+
+  [[nodiscard]] std::string_view text(size_t column) const { return column < fields_.size() ? fields_[column] : ""; }
 
   template <class T>
   [[nodiscard]] T number(size_t column) const {
-    std::string_view text = fields_[column];
-    if (text.starts_with('+')) text.remove_prefix(1);
-    if (std::is_integral_v<T> && text.ends_with(".0")) text.remove_suffix(2);
+    std::string_view field = text(column);
+    if (field.starts_with('+')) field.remove_prefix(1);
+    if (std::is_integral_v<T> && field.ends_with(".0")) field.remove_suffix(2);
     T value{};
-    const auto [end, error] = std::from_chars(std::to_address(text.begin()), std::to_address(text.end()), value);
-    if (error != std::errc() || end != std::to_address(text.end())) failNumber(column, std::is_integral_v<T>);
+    const auto [end, error] = std::from_chars(std::to_address(field.begin()), std::to_address(field.end()), value);
+    if (error != std::errc() || end != std::to_address(field.end())) failNumber(column, std::is_integral_v<T>);
     return value;
   }
 

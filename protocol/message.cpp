@@ -18,6 +18,8 @@ template <class Visit, class Table>
 void forEachField(Visit visit, Table& table) {
   if constexpr (std::is_same_v<Table, EventSummary>) {
     forEachCount(visit, table);
+  } else if constexpr (std::is_same_v<Table, ecal::Summary>) {
+    forEachValue(visit, table);
   } else if constexpr (std::is_same_v<Table, RawFragments>) {
     visit("fed", table.fed);
     visit("size", table.size);
@@ -28,8 +30,9 @@ void forEachField(Visit visit, Table& table) {
   }
 }
 
-bool sameType(fb::TypeCode code, uint32_t /*scalar*/) {
-  return code.is_repeating == 0 && code.base_type == fb::ET_UINT;
+template <class T>
+bool sameType(fb::TypeCode code, T /*scalar*/) {
+  return code.is_repeating == 0 && code.base_type == (std::is_same_v<T, float> ? fb::ET_FLOAT : fb::ET_UINT);
 }
 
 template <class T>
@@ -88,10 +91,11 @@ fb::Offset<Wire> writeColumns(fb::FlatBufferBuilder& builder, Table table) {
   return builder.EndTable(start);
 }
 
-fb::Offset<wire::Counts> writeCounts(fb::FlatBufferBuilder& builder, EventSummary summary) {
-  auto slot = slots<wire::Counts, EventSummary>().begin();
+template <class Wire, class Table>
+fb::Offset<Wire> writeScalars(fb::FlatBufferBuilder& builder, Table table) {
+  auto slot = slots<Wire, Table>().begin();
   const auto start = builder.StartTable();
-  forEachField([&](const char*, uint32_t count) { builder.AddElement<uint32_t>(*slot++, count, 0); }, summary);
+  forEachField([&]<class T>(const char*, T value) { builder.AddElement<T>(*slot++, value, 0); }, table);
   return builder.EndTable(start);
 }
 
@@ -100,8 +104,9 @@ View<T> viewOf(const fb::Vector<T>* vector) {
   return vector != nullptr ? View<T>(vector->data(), vector->size()) : View<T>();
 }
 
-void readField(const fb::Table& table, fb::voffset_t slot, uint32_t& count) {
-  count = table.GetField<uint32_t>(slot, 0);
+template <class T>
+void readField(const fb::Table& table, fb::voffset_t slot, T& scalar) {
+  scalar = table.GetField<T>(slot, 0);
 }
 
 template <class T>
@@ -138,17 +143,27 @@ bool hasRows(Table table, size_t rows) {
 
 uint64_t sum(auto column) { return std::accumulate(column.begin(), column.end(), uint64_t{0}); }
 
+bool consistent(const ecal::DigiColumns<View>& digis) {
+  if (digis.sampleCount.empty()) return digis.samples.size() == ecal::kSamples * digis.detid.size();
+  return digis.sampleCount.size() == digis.detid.size() && sum(digis.sampleCount) == digis.samples.size();
+}
+
+bool consistent(const ecal::ResultView& result) {
+  return (hasRows(result.hits, 0) || hasRows(result.hits, result.summary.hits)) &&
+         hasRows(result.clusters, result.summary.clusters);
+}
+
 bool consistent(const EventView& event) {
   HitColumns<View> hits = event.hits;
   if (hits.x.empty() && hits.y.empty() && hits.z.empty()) hits.x = hits.y = hits.z = hits.xLocal;
   return event.raw.fed.size() == event.raw.size.size() && sum(event.raw.size) == event.raw.words.size() &&
-         hasRows(event.digis, event.digis.module.size()) && hasRows(hits, hits.module.size());
+         hasRows(event.digis, event.digis.module.size()) && hasRows(hits, hits.module.size()) && consistent(event.ecal);
 }
 
 bool consistent(const ResultView& result) {
   return (hasRows(result.hits, 0) || hasRows(result.hits, result.summary.hits)) &&
          hasRows(result.tracks, result.summary.tracks) && hasRows(result.vertices, result.summary.vertices) &&
-         sum(result.tracks.hitCount) == result.tracks.hits.size() &&
+         sum(result.tracks.hitCount) == result.tracks.hits.size() && consistent(result.ecal) &&
          std::ranges::all_of(result.tracks.quality, [](uint8_t quality) { return quality < kQualityNames.size(); });
 }
 
@@ -164,22 +179,29 @@ wire::Header& headerOf(const Buffer& message) {
 }  // namespace
 
 Buffer encode(const Envelope& envelope, const EventView& event) {
-  fb::FlatBufferBuilder builder(kOverheadBytes + bytesIn(event.raw) + bytesIn(event.digis) + bytesIn(event.hits));
+  fb::FlatBufferBuilder builder(kOverheadBytes + bytesIn(event.raw) + bytesIn(event.digis) + bytesIn(event.hits) +
+                                bytesIn(event.ecal));
   const auto raw = writeColumns<wire::RawFragments>(builder, event.raw);
   const auto digis = writeColumns<wire::Digis>(builder, event.digis);
   const auto hits = writeColumns<wire::Hits>(builder, event.hits);
-  return finish(builder, envelope, wire::CreateEvent(builder, raw, digis, hits));
+  const auto ecal = writeColumns<wire::EcalDigis>(builder, event.ecal);
+  return finish(builder, envelope, wire::CreateEvent(builder, raw, digis, hits, ecal));
 }
 
 Buffer encode(const Envelope& envelope, const Result& result) {
   const ResultView& view = result.view;
-  fb::FlatBufferBuilder builder(kOverheadBytes + bytesIn(view.hits) + bytesIn(view.tracks) + bytesIn(view.vertices));
+  fb::FlatBufferBuilder builder(kOverheadBytes + bytesIn(view.hits) + bytesIn(view.tracks) + bytesIn(view.vertices) +
+                                bytesIn(view.ecal.hits) + bytesIn(view.ecal.clusters));
   const auto hits = writeColumns<wire::Hits>(builder, view.hits);
   const auto tracks = writeColumns<wire::Tracks>(builder, view.tracks);
   const auto vertices = writeColumns<wire::Vertices>(builder, view.vertices);
-  const auto counts = writeCounts(builder, view.summary);
+  const auto counts = writeScalars<wire::Counts>(builder, view.summary);
+  const auto ecal = writeScalars<wire::EcalSummary>(builder, view.ecal.summary);
+  const auto ecalHits = writeColumns<wire::EcalHits>(builder, view.ecal.hits);
+  const auto ecalClusters = writeColumns<wire::EcalClusters>(builder, view.ecal.clusters);
   return finish(builder, envelope,
-                wire::CreateResult(builder, result.configuration, view.summary.flags, counts, hits, tracks, vertices));
+                wire::CreateResult(builder, result.configuration, view.summary.flags, counts, hits, tracks, vertices,
+                                   ecal, ecalHits, ecalClusters));
 }
 
 Decoded decode(Buffer buffer) {
@@ -209,6 +231,7 @@ Decoded decode(Buffer buffer) {
     read(stored->pixel_raw(), event.raw);
     read(stored->pixel_digis(), event.digis);
     read(stored->pixel_hits(), event.hits);
+    read(stored->ecal_digis(), event.ecal);
     if (!consistent(event)) return Rejection::badColumns;
     return Message{std::move(buffer), header.sequence(), envelope, event};
   }
@@ -219,6 +242,9 @@ Decoded decode(Buffer buffer) {
     read(stored->hits(), view.hits);
     read(stored->tracks(), view.tracks);
     read(stored->vertices(), view.vertices);
+    read(stored->ecal(), view.ecal.summary);
+    read(stored->ecal_hits(), view.ecal.hits);
+    read(stored->ecal_clusters(), view.ecal.clusters);
     if (!consistent(view)) return Rejection::badColumns;
     return Message{std::move(buffer), header.sequence(), envelope, Result{stored->configuration(), view}};
   }

@@ -15,7 +15,7 @@ constexpr float kSoftTemperature = 0.153F, kUnderlyingTemperature = 0.185F;  // 
 constexpr float kTsallisPower = 7;
 constexpr float kPhotonsPerCharged = 1.05F, kStrangePerCharged = 0.05F;
 constexpr float kShortKaonMass = 0.4976F, kShortKaonLife = 2.68F;  // c tau
-constexpr float kKaonMass = 0.4937F, kProtonMass = 0.9383F, kMuonMass = 0.1057F;
+constexpr float kKaonMass = 0.4937F, kProtonMass = 0.9383F;
 
 // The hard scatter.
 constexpr uint32_t kBottomJets = 2;
@@ -24,6 +24,8 @@ constexpr float kMinJetPt = 15, kMeanExtraJetPt = 45, kJetEtaWidth = 1.7F;
 constexpr float kJetWidth = 0.5F;                         // GeV across the jet's axis
 constexpr float kBottomMass = 5.3F, kBottomShare = 0.7F;  // of its jet's momentum
 constexpr float kBottomLife = 0.06F;                      // c tau, with the flight of the charm that follows
+constexpr float kZMass = 91.19F, kZWidth = 2.5F, kHiggsMass = 125;
+constexpr float kBosonPt = 15, kBosonRapidityWidth = 1.5F;
 
 /// Where a collision or decay happens.
 struct Source {
@@ -43,15 +45,33 @@ class Generator {
       addSoftParticles(source, random_.exponential(kSoftDensity), kSoftTemperature);
   }
 
-  void addHardScatter() {
+  void addHardScatter(Signal signal) {
     const Source source = addVertex();
     addSoftParticles(source, kUnderlyingDensity * random_.gamma(4) / 4, kUnderlyingTemperature);
-    for (uint32_t jet = 0; jet < kBottomJets; ++jet) addBottomJet(source, jetMomentum());
-    for (uint32_t left = random_.poisson(kLightJets); left > 0; --left) addJet(source, jetMomentum());
-    if (random_.chance(kLeptons)) add(source, jetMomentum(), random_.sign(), kMuonMass);
+    if (signal == Signal::top) addTopPair(source);
+    if (signal == Signal::diphoton) addBoson(source, kHiggsMass, 0, 0);
+    if (signal == Signal::dielectron) {
+      const float offPeak = kZWidth / 2 * std::tan(random_.uniform(-1.5F, 1.5F));  // Breit-Wigner, to 7 widths
+      addBoson(source, kZMass + offPeak, 1, kElectronMass);
+    }
   }
 
  private:
+  void addTopPair(const Source& source) {
+    for (uint32_t jet = 0; jet < kBottomJets; ++jet) addBottomJet(source, jetMomentum());
+    for (uint32_t left = random_.poisson(kLightJets); left > 0; --left) addJet(source, jetMomentum());
+    const float lepton = random_.uniform() / kLeptons;
+    if (lepton <= 1) add(source, jetMomentum(), random_.sign(), lepton <= 0.5F ? kMuonMass : kElectronMass);
+  }
+
+  /// It recoils against a jet.
+  void addBoson(const Source& source, float mass, int32_t daughterCharge, float daughterMass) {
+    const Point across = random_.exponential(kBosonPt) * unitMomentum(0);
+    const Point along{0, 0, std::hypot(mass, length(across)) * std::sinh(random_.normal(kBosonRapidityWidth))};
+    addDecay(source, across + along, mass, daughterCharge, daughterMass);
+    addJet(source, length(across) * Point{0, 0, std::sinh(random_.normal(kJetEtaWidth))} - across);
+  }
+
   Source addVertex() {
     const Point position{random_.normal(kBeamWidth), random_.normal(kBeamWidth), random_.normal(kBeamLength)};
     out_.vertexZ.push_back(position.z);
@@ -92,15 +112,20 @@ class Generator {
     return source.position + random_.exponential(life) / mass * momentum;
   }
 
-  /// Decays to two pions, evenly in its own frame. It stands for the lambda too.
+  /// To a particle and its antiparticle, evenly in the parent's own frame.
+  void addDecay(const Source& source, Point momentum, float mass, int32_t daughterCharge, float daughterMass) {
+    const float restMomentum = std::sqrt(mass * mass / 4 - daughterMass * daughterMass);
+    const Point atRest = restMomentum * unit(random_.normalVector(1));
+    const float energy = std::hypot(length(momentum), mass);
+    const Point boosted = atRest + dot(atRest, momentum) / (mass * (energy + mass)) * momentum;
+    add(source, 0.5F * momentum + boosted, daughterCharge, daughterMass);
+    add(source, 0.5F * momentum - boosted, -daughterCharge, daughterMass);
+  }
+
+  /// It stands for the lambda too.
   void addShortKaon(const Source& source, Point momentum) {
     const Source decay{decayPoint(source, momentum, kShortKaonMass, kShortKaonLife), kSecondary};
-    const float restMomentum = std::sqrt(kShortKaonMass * kShortKaonMass / 4 - kPionMass * kPionMass);
-    const Point atRest = restMomentum * unit(random_.normalVector(1));
-    const float energy = std::hypot(length(momentum), kShortKaonMass);
-    const Point boosted = atRest + dot(atRest, momentum) / (kShortKaonMass * (energy + kShortKaonMass)) * momentum;
-    add(decay, 0.5F * momentum + boosted, 1, kPionMass);
-    add(decay, 0.5F * momentum - boosted, -1, kPionMass);
+    addDecay(decay, momentum, kShortKaonMass, 1, kPionMass);
   }
 
   Point jetMomentum() {
@@ -140,9 +165,9 @@ class Generator {
 
 }  // namespace
 
-Collisions generateCollisions(float pileup, Random& random) {
+Collisions generateCollisions(Signal signal, float pileup, Random& random) {
   Generator generator(random);
-  generator.addHardScatter();
+  generator.addHardScatter(signal);
   for (uint32_t left = random.poisson(pileup); left > 0; --left) generator.addSoftCollision();
   return generator.take();
 }

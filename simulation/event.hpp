@@ -8,7 +8,7 @@
 namespace hairtrigger::simulation {
 
 inline constexpr int32_t kSecondary = -1;  ///< in place of a vertex number
-inline constexpr float kPionMass = 0.1396F;
+inline constexpr float kPionMass = 0.1396F, kMuonMass = 0.1057F, kElectronMass = 0.000511F;
 
 /// A charged particle where it is made, or a photon.
 struct Particle {
@@ -36,10 +36,17 @@ struct TrueParticle {
   uint32_t layers = 0;  ///< how many it has crossings in
 };
 
+/// An electron or a photon, as it leaves its vertex.
+struct TrueShower {
+  int32_t charge = 0;
+  float energy = 0, pt = 0, eta = 0, phi = 0;
+};
+
 struct Truth {
   std::vector<float> vertexZ;           ///< from the beam spot; vertex 0 is the hard scatter
   std::vector<TrueParticle> particles;  ///< those above 0.25 GeV with three or more crossings
   std::vector<Crossing> crossings;      ///< by particle, along its path
+  std::vector<TrueShower> showers;      ///< those of the hard scatter above 5 GeV in pT
 };
 
 template <class T>
@@ -47,6 +54,9 @@ using Vector = std::vector<T>;
 
 /// By module, each pixel once.
 using Digis = DigiColumns<Vector>;
+
+/// By cell, with no sample counts.
+using EcalDigis = ecal::DigiColumns<Vector>;
 
 /// Owns what RawFragments views.
 struct RawData {
@@ -56,10 +66,14 @@ struct RawData {
 struct Event {
   RawData raw;  ///< the digis of the chips that are cabled and not masked
   Digis digis;
+  EcalDigis ecal;
   Truth truth;
 
-  [[nodiscard]] EventView rawView() const { return {{raw.fed, raw.size, raw.words}, {}, {}}; }
-  [[nodiscard]] EventView digiView() const { return {{}, {digis.module, digis.row, digis.column, digis.adc}, {}}; }
+  [[nodiscard]] EventView ecalView() const { return {{}, {}, {}, {ecal.detid, ecal.samples, {}}}; }
+  [[nodiscard]] EventView rawView() const { return {{raw.fed, raw.size, raw.words}, {}, {}, ecalView().ecal}; }
+  [[nodiscard]] EventView digiView() const {
+    return {{}, {digis.module, digis.row, digis.column, digis.adc}, {}, ecalView().ecal};
+  }
 };
 
 }  // namespace hairtrigger::simulation

@@ -3,15 +3,17 @@
 #include <algorithm>
 #include <bit>
 
-#include "simulation/collisions.hpp"
+#include "simulation/ecal_readout.hpp"
 #include "simulation/sensor.hpp"
+#include "simulation/showers.hpp"
 
 namespace hairtrigger::simulation {
 namespace {
 
-constexpr float kMinTruthPt = 0.25F;
+constexpr float kMinTruthPt = 0.25F, kMinTrueShowerPt = 5;
 constexpr ptrdiff_t kMinTruthCrossings = 3;
-constexpr uint64_t kDeadModulesStream = UINT64_MAX;  // other streams are events
+constexpr uint64_t kDeadModulesStream = UINT64_MAX;   // other streams are events
+constexpr uint64_t kEcalStreams = uint64_t{1} << 63;  // plus the event's number
 
 /// Follows the particle's first helix back to the beam line. `bending` is pT over radius.
 TrueParticle atClosestApproach(const Particle& particle, double bending) {
@@ -30,8 +32,8 @@ TrueParticle atClosestApproach(const Particle& particle, double bending) {
           .zip = static_cast<float>(z - arc * cotTheta)};
 }
 
-Truth selectTruth(const PixelDetector& detector, View<Particle> particles, View<Crossing> crossings, float bending) {
-  Truth truth;
+void selectTruth(const PixelDetector& detector, View<Particle> particles, View<Crossing> crossings, float bending,
+                 Truth& truth) {
   for (auto first = crossings.begin(); first != crossings.end();) {
     const auto end = std::ranges::upper_bound(first, crossings.end(), first->particle, {}, &Crossing::particle);
     const Particle& particle = particles[first->particle];
@@ -45,25 +47,25 @@ Truth selectTruth(const PixelDetector& detector, View<Particle> particles, View<
     }
     first = end;
   }
-  return truth;
 }
 
 }  // namespace
 
-Simulator::Simulator(const PixelDetector& detector, const Settings& settings, const Options& options)
-    : detector_(detector),
+Simulator::Simulator(const Detector& detector, const Settings& settings, const Options& options)
+    : detector_(detector.pixel),
+      ecal_(detector.ecal),
       settings_(settings),
       options_(options),
-      transport_(detector, settings.fieldTesla),
-      encoder_(detector),
-      dead_(detector.modules.size()) {
+      transport_(detector_, settings.fieldTesla),
+      encoder_(detector_),
+      dead_(detector_.modules.size()) {
   Random random(options.seed, kDeadModulesStream);
   std::generate(dead_.begin(), dead_.end(), [&] { return random.chance(options.deadFraction); });
 }
 
 Event Simulator::event(uint64_t number) const {
   Random random(options_.seed, number);
-  Collisions collisions = generateCollisions(options_.pileup, random);
+  Collisions collisions = generateCollisions(options_.signal, options_.pileup, random);
   Event event = detect(number, std::move(collisions.particles), random);
   event.truth.vertexZ = std::move(collisions.vertexZ);
   return event;
@@ -75,14 +77,30 @@ Event Simulator::event(uint64_t number, std::vector<Particle> particles) const {
 }
 
 Event Simulator::detect(uint64_t number, std::vector<Particle> particles, Random& random) const {
+  Event event;
+  if ((options_.subdetectors & kEcal) != 0) detectShowers(number, particles, event);
+  if ((options_.subdetectors & kPixels) == 0) return event;
   std::vector<Crossing> crossings = transport_.trace(particles, random);
   std::erase_if(crossings,
                 [&](const Crossing& crossing) { return random.chance(options_.hitLoss) || dead_[crossing.module]; });
-  Event event;
   event.digis = digitise(detector_, settings_.pixel, crossings, random);
   event.raw = encoder_.encode(event.digis, static_cast<uint32_t>(number));
-  event.truth = selectTruth(detector_, particles, crossings, kGevPerCmTesla * settings_.fieldTesla);
+  selectTruth(detector_, particles, crossings, kGevPerCmTesla * settings_.fieldTesla, event.truth);
   return event;
+}
+
+void Simulator::detectShowers(uint64_t number, View<Particle> particles, Event& event) const {
+  Random random(options_.seed, kEcalStreams + number);
+  Deposits deposits;
+  for (const Particle& particle : particles) {
+    const bool hard = particle.vertex == 0;
+    deposit(particle, settings_.fieldTesla, hard ? deposits.hard : deposits.soft, random);
+    const Point p = particle.momentum;
+    if (!hard || particle.mass > kElectronMass || transverse(p) < kMinTrueShowerPt) continue;
+    event.truth.showers.push_back(
+        {particle.charge, length(p), transverse(p), std::asinh(p.z / transverse(p)), std::atan2(p.y, p.x)});
+  }
+  event.ecal = readOut(ecal_, deposits, random);
 }
 
 }  // namespace hairtrigger::simulation

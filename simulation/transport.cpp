@@ -20,7 +20,7 @@ constexpr float kConversionLength = 9.F / 7, kNuclearLength = 3.2F;
 constexpr float kMaxPhotonDepth = 0.3F;  // a photon that would convert only later leaves unseen
 constexpr float kEnergyLoss = 0.035F;    // GeV in each, at beta = 1
 
-constexpr float kElectronMass = 0.000511F, kLightestHadron = 0.13F;
+constexpr float kLightestHadron = 0.13F;
 constexpr float kTailShare = 0.02F, kTailWidth = 2.5F;  // of multiple scattering
 constexpr float kFragmentWidth = 0.22F;                 // GeV across the path of the hadron that broke up
 

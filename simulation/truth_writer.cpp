@@ -36,6 +36,7 @@ TruthWriter::TruthWriter(const std::filesystem::path& folder) {
   particles_ = std::make_unique<File>(folder / "truth_particles.csv.gz",
                                       "event,particle,vertex,charge,pt,eta,phi,tip,zip,layers,hard_scatter");
   crossings_ = std::make_unique<File>(folder / "truth_crossings.csv.gz", "event,particle,module,x_local,y_local");
+  showers_ = std::make_unique<File>(folder / "truth_showers.csv.gz", "event,charge,energy,pt,eta,phi");
 }
 
 TruthWriter::~TruthWriter() = default;
@@ -50,10 +51,12 @@ void TruthWriter::write(uint64_t event, const Truth& truth) {
   for (const Crossing& crossing : truth.crossings) {
     crossings_->line("{},{},{},{},{}", event, crossing.particle, crossing.module, crossing.x, crossing.y);
   }
+  for (const TrueShower& s : truth.showers)
+    showers_->line("{},{},{},{},{},{}", event, s.charge, s.energy, s.pt, s.eta, s.phi);
 }
 
 void TruthWriter::finish() {
-  for (File* file : {vertices_.get(), particles_.get(), crossings_.get()}) file->close();
+  for (File* file : {vertices_.get(), particles_.get(), crossings_.get(), showers_.get()}) file->close();
 }
 
 }  // namespace hairtrigger::simulation

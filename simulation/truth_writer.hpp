@@ -7,7 +7,8 @@
 
 namespace hairtrigger::simulation {
 
-/// Writes truth_vertices, truth_particles and truth_crossings, as .csv.gz. Faults are thrown as std::runtime_error.
+/// Writes truth_vertices, truth_particles, truth_crossings and truth_showers, as .csv.gz. Faults are thrown as
+/// std::runtime_error.
 class TruthWriter {
  public:
   /// Makes the folder if it is missing.
@@ -21,7 +22,7 @@ class TruthWriter {
 
  private:
   class File;
-  std::unique_ptr<File> vertices_, particles_, crossings_;
+  std::unique_ptr<File> vertices_, particles_, crossings_, showers_;
 };
 
 }  // namespace hairtrigger::simulation

@@ -31,7 +31,7 @@ class Bench final : public Command {
     if (load_.links > 0 && !throughDaemon_) throw ConfigError("--links needs --through-daemon");
     Config config = config_.load();
     InputFile input(input_);
-    const PixelDetector detector = detectorFor(input, config);
+    const Detector detector = detectorFor(input, config);
     Playlist playlist(input, Playlist::Mode::loopHeld);
     auto engine = startEngine(config, detector);
     chooseLoad(*engine);

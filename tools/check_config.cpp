@@ -13,7 +13,7 @@ class CheckConfig final : public Command {
   int run() override {
     const Config config = config_.load();
     // Making an engine checks the settings against the detector.
-    makeEngine(loadPixelDetector(config), config.physics, {.backend = Backend::cpu, .threads = 1});
+    makeEngine(loadDetector(config), config.physics, {.backend = Backend::cpu, .threads = 1});
     fmt::print("{}", toYaml(config));
     return 0;
   }

@@ -7,6 +7,7 @@ Options ConfigOptions::after(Options own) {
              {{"--config", &file_, "A YAML file of settings"},
               {"--set", &overrides_, "key=value, for any setting; may be repeated"},
               {"--pixel-conditions", &pixelConditions_, "A folder of pixel conditions, in place of the ideal detector"},
+              {"--ecal-conditions", &ecalConditions_, "A folder of ECAL conditions, in place of the nominal ones"},
               {"--backend", &backend_, "Where to reconstruct", Option::optional, {"auto", "cpu", "cuda"}},
               {"--threads", &threads_, "Threads of the CPU back end; by default, one for each core"}});
   return own;
@@ -18,6 +19,7 @@ Config ConfigOptions::load() const {
   if (threads_ != 0) overrides.push_back("engine.threads=" + std::to_string(threads_));
   Config config = loadConfig(file_.empty() ? std::nullopt : std::optional<std::filesystem::path>(file_), overrides);
   if (!pixelConditions_.empty()) config.pixelConditions = pixelConditions_;  // a path need not be valid YAML
+  if (!ecalConditions_.empty()) config.ecalConditions = ecalConditions_;
   return config;
 }
 

@@ -15,7 +15,7 @@ class ConfigOptions {
   [[nodiscard]] Config load() const;
 
  private:
-  std::string file_, pixelConditions_, backend_;
+  std::string file_, pixelConditions_, ecalConditions_, backend_;
   std::vector<std::string> overrides_;
   uint64_t threads_ = 0;
 };

@@ -16,19 +16,32 @@ namespace {
 
 constexpr uint64_t kResultsHeldPerThread = 4;
 
-std::string describe(const EventView& event) {
+std::string describePixels(const EventView& event) {
   if (!event.raw.fed.empty())
     return fmt::format("{} fragments, {} words", event.raw.fed.size(), event.raw.words.size());
   if (!event.digis.module.empty()) return fmt::format("{} digis", event.digis.module.size());
   return fmt::format("{} hits", event.hits.module.size());
 }
 
+std::string describe(const EventView& event) {
+  const size_t channels = event.ecal.detid.size();
+  return describePixels(event) + (channels == 0 ? "" : fmt::format(", {} ECAL channels", channels));
+}
+
+std::string describe(const ecal::ResultView& ecal) {
+  if (ecal.summary.hits == 0) return "";
+  const View<float> et = ecal.clusters.et;
+  return fmt::format(", {} ECAL hits, {} clusters{}, missing ET {:.1f} GeV", ecal.summary.hits, et.size(),
+                     et.empty() ? "" : fmt::format(" (leading ET {:.1f} GeV)", et.front()), ecal.summary.missingEt);
+}
+
 std::string describe(const Result& result) {
   const EventSummary& summary = result.view.summary;
   const auto& z = result.view.vertices.z;
-  return fmt::format("{}, {} hits, {} tracks, {} vertices{}, configuration {:016x}", statusText(summary.flags),
+  return fmt::format("{}, {} hits, {} tracks, {} vertices{}{}, configuration {:016x}", statusText(summary.flags),
                      summary.hits, summary.tracks, summary.vertices,
-                     z.empty() ? "" : fmt::format(" (leading z {:.4f} cm)", z.front()), result.configuration);
+                     z.empty() ? "" : fmt::format(" (leading z {:.4f} cm)", z.front()), describe(result.view.ecal),
+                     result.configuration);
 }
 
 std::string timeOf(const Record& record) {

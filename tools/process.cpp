@@ -46,7 +46,10 @@ class FileTraffic final : public Traffic {
     if (outputs_.csv) formatted.rows = formatCsv(envelope, result);
     if (outputs_.recording) {
       Result recorded{outputs_.configuration, result};
-      if (!outputs_.recordHits) recorded.view.hits = {};
+      if (!outputs_.recordHits) {
+        recorded.view.hits = {};
+        recorded.view.ecal.hits = {};
+      }
       formatted.message = encode(envelope, recorded);
     }
     inOrder_.put(job.index, std::move(formatted));
@@ -86,10 +89,11 @@ class FileTraffic final : public Traffic {
 class Process final : public Command {
  public:
   Options options() override {
-    return config_.after({{"INPUT", &input_, kInputHelp, Option::required},
-                          {"--csv", &csv_, "A folder for events.csv, hits.csv, tracks.csv and vertices.csv"},
-                          {"--output", &output_, "A file for a recording of the results"},
-                          {"--force", &force_, kForceHelp}});
+    return config_.after(
+        {{"INPUT", &input_, kInputHelp, Option::required},
+         {"--csv", &csv_, "A folder for CSV files of events, hits, tracks, vertices and ECAL clusters"},
+         {"--output", &output_, "A file for a recording of the results"},
+         {"--force", &force_, kForceHelp}});
   }
 
   int run() override {
@@ -97,15 +101,15 @@ class Process final : public Command {
     Config config = config_.load();
     InputFile input(input_);
     refuseToOverwrite(input->path());
-    const PixelDetector detector = detectorFor(input, config);
+    const Detector detector = detectorFor(input, config);
 
     Outputs outputs;
     outputs.recordHits = config.engine.keepHits;
-    outputs.detector = detector.id;
+    outputs.detector = detector.pixel.id;
     outputs.configuration = configurationId(config, detector);
     config.engine.keepHits = config.engine.keepHits || !csv_.empty();
     const auto engine = startEngine(config, detector);
-    if (!output_.empty()) outputs.recording = newRecording(output_, detector.id, force_);
+    if (!output_.empty()) outputs.recording = newRecording(output_, detector.pixel.id, force_);
     if (!csv_.empty()) outputs.csv.emplace(csv_);
 
     FileTraffic traffic(input, std::move(outputs));

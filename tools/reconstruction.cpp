@@ -7,7 +7,7 @@
 
 namespace hairtrigger {
 
-PixelDetector detectorFor(InputFile& input, Config& config) {
+Detector detectorFor(InputFile& input, Config& config) {
   if (config.pixelConditions.empty() && input->detector() == kPatatrackDetector) {
     const auto folder = absolute(input->path()).parent_path();
     if (!exists(folder / "cablingMap.bin")) {
@@ -18,14 +18,15 @@ PixelDetector detectorFor(InputFile& input, Config& config) {
     }
     config.pixelConditions = folder.string();
   }
-  PixelDetector detector = loadPixelDetector(config);
-  input.requireDetector(detector.id);
+  Detector detector = loadDetector(config);
+  input.requireDetector(detector.pixel.id);
   return detector;
 }
 
-std::unique_ptr<Engine> startEngine(const Config& config, const PixelDetector& detector) {
+std::unique_ptr<Engine> startEngine(const Config& config, const Detector& detector) {
   auto engine = makeEngine(detector, config.physics, config.engine);
-  logInfo(fmt::format("backend {}: {}; detector {}", nameOf(engine->backend()), engine->description(), detector.id));
+  logInfo(fmt::format("backend {}: {}; detector {}; ECAL {}", nameOf(engine->backend()), engine->description(),
+                      detector.pixel.id, detector.ecal.id));
   return engine;
 }
 

@@ -8,10 +8,10 @@ namespace hairtrigger {
 
 /// The detector for a file's events. If the settings name no conditions, any that lie beside a raw.bin are written
 /// into them. Throws ConfigError if the file is for another detector.
-PixelDetector detectorFor(InputFile& input, Config& config);
+Detector detectorFor(InputFile& input, Config& config);
 
 /// Makes the engine, and logs what it runs on.
-std::unique_ptr<Engine> startEngine(const Config& config, const PixelDetector& detector);
+std::unique_ptr<Engine> startEngine(const Config& config, const Detector& detector);
 
 std::string_view nameOf(Backend backend);
 

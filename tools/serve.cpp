@@ -14,7 +14,7 @@ class Serve final : public Command {
   int run() override {
     const StopSignal stop;
     const Config config = config_.load();
-    const PixelDetector detector = loadPixelDetector(config);
+    const Detector detector = loadDetector(config);
     serve(config, detector, *startEngine(config, detector), stop.token());
     return 0;
   }

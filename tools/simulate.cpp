@@ -18,33 +18,47 @@ constexpr uint64_t kEventsHeldPerThread = 4;
 class Simulate final : public Command {
  public:
   Options options() override {
-    return config_.after({{"FILE", &file_, "The recording to write", Option::required},
-                          {"--events", &events_, "How many events; they are numbered from 0", Option::positive},
-                          {"--pileup", &pileup_, "The mean number of soft collisions beside the hard scatter"},
-                          {"--seed", &seed_, "The same seed gives the same events"},
-                          {"--truth", &truth_, "A folder for the true vertices, particles and crossings"},
-                          {"--dead-fraction", &deadFraction_, "The share of modules that are silently dead"},
-                          {"--digis", &digis_, "Write pixel digis in place of raw FED data"},
-                          {"--force", &force_, kForceHelp}});
+    return config_.after(
+        {{"FILE", &file_, "The recording to write", Option::required},
+         {"--events", &events_, "How many events; they are numbered from 0", Option::positive},
+         {"--pileup", &pileup_, "The mean number of soft collisions beside the hard scatter"},
+         {"--seed", &seed_, "The same seed gives the same events"},
+         {"--truth", &truth_, "A folder for the true vertices, particles, crossings and showers"},
+         {"--dead-fraction", &deadFraction_, "The share of modules that are silently dead"},
+         {"--digis", &digis_, "Write pixel digis in place of raw FED data"},
+         {"--signal",
+          &signal_,
+          "The hard scatter",
+          Option::optional,
+          {simulation::kSignalNames.begin(), simulation::kSignalNames.end()}},
+         {"--detectors", &detectors_, "Whose data to write", Option::optional, {"both", "pixel", "ecal"}},
+         {"--force", &force_, kForceHelp}});
   }
 
   int run() override {
     if (pileup_ > kMaxPileup) throw ConfigError("--pileup is at most " + std::to_string(kMaxPileup));
     if (deadFraction_ > 1) throw ConfigError("--dead-fraction is at most 1");
     const Config config = config_.load();
-    const PixelDetector detector = loadPixelDetector(config);
+    const Detector detector = loadDetector(config);
     const simulation::Simulator simulator(
         detector, config.physics,
-        {.seed = seed_, .pileup = static_cast<float>(pileup_), .deadFraction = static_cast<float>(deadFraction_)});
+        {.seed = seed_,
+         .pileup = static_cast<float>(pileup_),
+         .deadFraction = static_cast<float>(deadFraction_),
+         .signal = static_cast<simulation::Signal>(std::ranges::find(simulation::kSignalNames, signal_) -
+                                                   simulation::kSignalNames.begin()),
+         .subdetectors = detectors_ == "both"    ? kPixelsAndEcal
+                         : detectors_ == "pixel" ? kPixels
+                                                 : kEcal});
     checkNewRecording(file_, force_);  // before the truth that goes with it is replaced
     std::optional<simulation::TruthWriter> truth;
     if (!truth_.empty()) truth.emplace(truth_);
-    RecordingWriter recording = newRecording(file_, detector.id, force_);
+    RecordingWriter recording = newRecording(file_, detector.pixel.id, force_);
 
     Progress progress("simulate");
     uint64_t written = 0;
     const auto write = [&](const simulation::Event& event) {
-      const Envelope envelope{.id = {.run = 1, .lumiSection = 1, .event = written}, .detector = detector.id};
+      const Envelope envelope{.id = {.run = 1, .lumiSection = 1, .event = written}, .detector = detector.pixel.id};
       recording.write(kEventTopic, encode(envelope, digis_ ? event.digiView() : event.rawView()));
       if (truth) truth->write(written, event.truth);
       progress.updateOutOf(++written, events_);
@@ -73,7 +87,7 @@ class Simulate final : public Command {
   }
 
   ConfigOptions config_;
-  std::string file_, truth_;
+  std::string file_, truth_, signal_ = "top", detectors_ = "both";
   uint64_t events_ = 100, seed_ = simulation::Options{}.seed;
   double pileup_ = simulation::Options{}.pileup, deadFraction_ = 0;
   bool digis_ = false, force_ = false;

@@ -20,6 +20,10 @@ inline constexpr uint32_t kLanes = sizeof(Real) / sizeof(float);  // NOLINT(bugp
 /// Arrays that are read in packs have this many spare elements at their end.
 inline constexpr uint32_t kMaxLanes = 8;
 
+/// What a comparison gives.
+template <class Real>
+using Mask = decltype(Real() < Real());
+
 /// Four numbers that are loaded together.
 template <class Real>
 struct alignas(kLanes<Real> == 1 ? 16 : sizeof(Real)) Quad {
@@ -41,6 +45,7 @@ HOST_DEVICE uint32_t laneBits(bool condition) { return condition ? 1 : 0; }
 
 /// The float's bits read as an integer, in a float again: 2^23 (log2(x) + 127), roughly.
 HOST_DEVICE float bitsAsNumber(float x) { return static_cast<float>(std::bit_cast<int32_t>(x)); }
+HOST_DEVICE float numberAsBits(float x) { return std::bit_cast<float>(static_cast<int32_t>(x)); }
 
 #ifndef __CUDACC__
 using Pack = xsimd::batch<float, xsimd::fma3<xsimd::avx2>>;
@@ -52,6 +57,7 @@ HOST_DEVICE uint32_t laneBits(const Pack::batch_bool_type& condition) {
 HOST_DEVICE Pack bitsAsNumber(const Pack& x) {
   return xsimd::to_float(xsimd::bitwise_cast<xsimd::batch<int32_t, Pack::arch_type>>(x));
 }
+HOST_DEVICE Pack numberAsBits(const Pack& x) { return xsimd::bitwise_cast<Pack>(xsimd::to_int(x)); }
 
 // NOLINTBEGIN(portability-simd-intrinsics): xsimd 8 has no transpose
 template <class QuadOf>
@@ -78,6 +84,15 @@ HOST_DEVICE Real load(const float* values) {
     return *values;
   } else {
     return Real::load_unaligned(values);
+  }
+}
+
+template <class Real>
+HOST_DEVICE void storeLanes(float* place, const Real& values) {
+  if constexpr (kLanes<Real> == 1) {
+    *place = values;
+  } else {
+    values.store_unaligned(place);
   }
 }
 

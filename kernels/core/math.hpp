@@ -9,6 +9,7 @@ namespace hairtrigger {
 
 inline constexpr float kPi = std::numbers::pi_v<float>;
 inline constexpr float kLn2 = std::numbers::ln2_v<float>;
+inline constexpr float kRounder = 12582912.F;  ///< adding 1.5 * 2^23 rounds to a whole number
 
 template <class Real>
 HOST_DEVICE Real square(Real x) {
@@ -16,6 +17,12 @@ HOST_DEVICE Real square(Real x) {
 }
 
 HOST_DEVICE bool isFinite(float x) { return abs(x) < 1e30F; }
+
+/// For |x| below 2^22.
+template <class Real>
+HOST_DEVICE Real nearestWhole(const Real& x) {
+  return x + kRounder - kRounder;
+}
 
 /// c0 + c1 x + c2 x^2 + ...
 template <class Real, class... Higher>
@@ -45,7 +52,6 @@ HOST_DEVICE Real azimuth(const Real& x, const Real& y) {
 /// a - b, brought into [-pi, pi].
 template <class Real>
 HOST_DEVICE Real angleBetween(const Real& a, const Real& b) {
-  constexpr float kRounder = 12582912.F;  // adding 1.5 * 2^23 rounds to a whole number
   const Real difference = a - b;
   const Real turns = fma(difference, Real(0.5F / kPi), Real(kRounder)) - kRounder;
   return fma(turns, Real(-2 * kPi), difference);
@@ -57,12 +63,28 @@ HOST_DEVICE Real roughLog(Real x) {
   return fma(bitsAsNumber(x), Real(kLn2 / (1 << 23)), Real(-127 * kLn2));
 }
 
-/// ln(x) to float precision, for x > 0.
-HOST_DEVICE float logarithm(float x) {
-  const int32_t exponent = (std::bit_cast<int32_t>(x) - std::bit_cast<int32_t>(0.70710678F)) >> 23;
-  const auto mantissa = std::bit_cast<float>(std::bit_cast<int32_t>(x) - exponent * (1 << 23));
-  const float t = (mantissa - 1) / (mantissa + 1);  // ln(m) = 2 atanh(t)
-  return fma(static_cast<float>(exponent), kLn2, t * polynomial(t * t, 2.F, 2.F / 3, 2.F / 5, 2.F / 7, 2.F / 9));
+/// 2^n, for a whole n from -126 to 127.
+template <class Real>
+HOST_DEVICE Real powerOfTwo(const Real& n) {
+  return numberAsBits((n + 127.F) * 0x1p23F);
+}
+
+/// ln(x) to float precision, for x from 1e-37 to 1e37.
+template <class Real>
+HOST_DEVICE Real logarithm(const Real& x) {
+  const Real exponent = nearestWhole(fma(bitsAsNumber(x), Real(0x1p-23F), Real(-126.914F)));
+  const Real mantissa = x * powerOfTwo(-exponent);     // within a factor of sqrt(2) of 1
+  const Real t = (mantissa - 1.F) / (mantissa + 1.F);  // ln(m) = 2 atanh(t)
+  return fma(exponent, Real(kLn2), t * polynomial(t * t, 2.F, 2.F / 3, 2.F / 5, 2.F / 7, 2.F / 9));
+}
+
+/// exp(x) to 3e-7, with x held within 40 of 0 so that its square is a normal number.
+template <class Real>
+HOST_DEVICE Real exponential(const Real& x) {
+  const Real held = clamped(x, Real(-40.F), Real(40.F));
+  const Real n = nearestWhole(held * (1 / kLn2));
+  const Real rest = fma(n, Real(-kLn2), held);
+  return powerOfTwo(n) * polynomial(rest, 1.F, 1.F, 1.F / 2, 1.F / 6, 1.F / 24, 1.F / 120, 1.F / 720, 1.F / 5040);
 }
 
 /// asinh(cot theta).

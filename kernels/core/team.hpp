@@ -13,6 +13,8 @@ namespace hairtrigger {
 
 /// What a stage has unless it says otherwise.
 struct Stage {
+  static constexpr Subdetectors kServes = kPixels;
+
   static constexpr uint32_t kThreads = 256;  ///< of a team on the GPU
   static constexpr uint32_t kTeamsPerMultiprocessor = 4;
   static constexpr bool kOneTeam = false;  ///< for each event
@@ -87,8 +89,8 @@ struct SerialTeam {
   }
 
   /// Adds up the members' own amounts. All members call it; nobody waits.
-  template <class T>
-  HOST_DEVICE void addUp(T& total, uint32_t amount) {
+  template <class T, class Amount>
+  HOST_DEVICE void addUp(T& total, Amount amount) {
     total += amount;
   }
 
@@ -120,7 +122,7 @@ struct SerialTeam {
     target = lesser(target, value);
   }
   HOST_DEVICE static void raise(uint32_t& target, uint32_t value) { target = greater(target, value); }
-  HOST_DEVICE static void setBits(uint32_t& target, uint32_t bits) { target |= bits; }
+  HOST_DEVICE static uint32_t setBits(uint32_t& target, uint32_t bits) { return std::exchange(target, target | bits); }
   HOST_DEVICE static void poke(uint32_t& target, uint32_t value) { target = value; }
   template <class T>
   HOST_DEVICE static T peek(const T& target) {

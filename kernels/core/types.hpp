@@ -12,14 +12,18 @@
 #define HOT_LOOP [[gnu::noinline, gnu::flatten]]  // on the CPU, a function of its own gets all the registers
 #endif
 
+// UNROLL_ALL is for a loop of fixed length, so that the arrays which it indexes can live in registers.
 #ifdef __CUDA_ARCH__
 #define UNROLLED _Pragma("unroll")
+#define UNROLL_ALL _Pragma("unroll")
 #define NOT_UNROLLED _Pragma("unroll 1")
 #elif defined(__CUDACC__)
 #define UNROLLED
+#define UNROLL_ALL
 #define NOT_UNROLLED
 #else
 #define UNROLLED _Pragma("GCC unroll 4")
+#define UNROLL_ALL _Pragma("GCC unroll 32")
 #define NOT_UNROLLED _Pragma("GCC unroll 1")
 #endif
 
@@ -37,6 +41,23 @@ using std::uint8_t;
 
 template <class T>
 using View = std::span<const T>;
+template <class T>
+using In = const T*;
+template <class T>
+using Out = T*;
+
+inline constexpr uint32_t kNone = 0xFFFFFFFF;
+
+/// The first rows of any table that has a forEachColumn.
+template <template <template <class> class> class Columns>
+Columns<View> viewOf(Columns<Out> columns, size_t rows) {
+  Columns<View> views;
+  forEachColumn([&](const char*, auto& view, auto* column) { view = {column, rows}; }, views, columns);
+  return views;
+}
+
+/// A set of them, as bits.
+enum Subdetectors : uint8_t { kPixels = 1, kEcal = 2, kPixelsAndEcal = 3 };
 
 template <class Real>
 struct Vector3 {

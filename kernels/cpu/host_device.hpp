@@ -57,6 +57,7 @@ class HostBuffer final : public Buffer, InputStore {
   void profile(std::span<StageTime> times) override {
     using Clock = std::chrono::steady_clock;
     Stages::forEach([&]<class S>(S /*stage*/, size_t index) {
+      if ((work_.subdetectors() & S::kServes) == 0) return;
       const auto start = Clock::now();
       run<S>();
       if (times.empty()) return;
@@ -86,13 +87,13 @@ class HostBuffer final : public Buffer, InputStore {
 template <class Team>
 class HostDevice final : public Device {
  public:
-  HostDevice(const PixelDetector& detector, const Settings& settings, size_t threads, bool keepHits)
+  HostDevice(const Detector& detector, const Settings& settings, size_t threads, bool keepHits)
       : context_(makeContext(detector, settings,
                              [this](const void* bytes, size_t size) {
                                void* table = tables_.emplace_back().reserve(size);
                                return size == 0 ? table : std::memcpy(table, bytes, size);
                              })),
-        layout_(context_, detector, keepHits),
+        layout_(context_, detector.pixel, keepHits),
         threads_(threads) {}
 
   [[nodiscard]] std::string description() const override {

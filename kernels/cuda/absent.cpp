@@ -7,7 +7,7 @@ namespace hairtrigger {
 
 std::string whyNoCuda() { return "this program was built without CUDA"; }
 
-std::unique_ptr<Device> makeCudaDevice(const PixelDetector& /*detector*/, const Settings& /*settings*/,
+std::unique_ptr<Device> makeCudaDevice(const Detector& /*detector*/, const Settings& /*settings*/,
                                        const EngineOptions& /*options*/) {
   throw std::runtime_error(whyNoCuda());
 }

@@ -80,11 +80,11 @@ class BlockTeam {
     return total;
   }
 
-  template <class T>
-  __device__ void addUp(T& total, uint32_t amount) {
-    using Reduce = cub::WarpReduce<uint32_t>;
+  template <class T, class Amount>
+  __device__ void addUp(T& total, Amount amount) {
+    using Reduce = cub::WarpReduce<Amount>;
     __shared__ typename Reduce::TempStorage storage[Threads / 32];
-    const uint32_t sum = Reduce(storage[threadIdx.x / 32]).Sum(amount);
+    const Amount sum = Reduce(storage[threadIdx.x / 32]).Sum(amount);
     if (threadIdx.x % 32 == 0 && sum != 0) add(total, T{sum});
   }
 
@@ -112,7 +112,7 @@ class BlockTeam {
   __device__ static void lower(uint32_t& target, uint32_t value) { atomicMin(&target, value); }
   __device__ static void lower(uint64_t& target, uint64_t value) { atomicMin(wide(target), value); }
   __device__ static void raise(uint32_t& target, uint32_t value) { atomicMax(&target, value); }
-  __device__ static void setBits(uint32_t& target, uint32_t bits) { atomicOr(&target, bits); }
+  __device__ static uint32_t setBits(uint32_t& target, uint32_t bits) { return atomicOr(&target, bits); }
 
   __device__ static void poke(uint32_t& target, uint32_t value) { atomicExch(&target, value); }
   template <class T>

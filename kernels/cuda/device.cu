@@ -1,4 +1,4 @@
-// The CUDA back end: each stream has device memory for one batch, one graph of the stages, and two pinned buffers.
+// The CUDA back end: each stream has device memory for one batch, graphs of the stages, and two pinned buffers.
 #include <mutex>
 
 #include "kernels/cuda/launch.cuh"
@@ -34,19 +34,36 @@ struct Lane {
     return cudaStreamCreateWithFlags(handle, cudaStreamNonBlocking);
   });
   LaunchPlan plan;
-  CudaGraphExec graph;
+  std::array<CudaGraphExec, kPixelsAndEcal + 1> graphs;  ///< for each set of subdetectors that a batch may hold
 
   Lane(const BatchSize& batchSize, const Context* context, uint32_t multiprocessors)
       : size(batchSize),
         plan{context, reinterpret_cast<const BatchHeader*>(input.get()), static_cast<uint32_t>(size.events),
              multiprocessors} {
+    const CudaGraph pixels = capture(kPixels);
+    const CudaGraph ecal = capture(kEcal);
+    const auto both = make<CudaGraph>("joining graphs", [](cudaGraph_t* handle) { return cudaGraphCreate(handle, 0); });
+    for (cudaGraph_t branch : {pixels.get(), ecal.get()}) {
+      cudaGraphNode_t node = nullptr;
+      check(cudaGraphAddChildGraphNode(&node, both.get(), nullptr, 0, branch), "joining graphs");
+    }
+    graphs = {nullptr, instantiate(pixels), instantiate(ecal), instantiate(both)};
+  }
+
+  CudaGraph capture(Subdetectors subdetector) const {
     check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeThreadLocal), "capturing the graph");
-    for (size_t stage = 0; stage < kernelNames().size(); ++stage) launchStage(stage, plan, stream.get());
-    const auto captured = make<CudaGraph>(
-        "capturing the graph", [&](cudaGraph_t* handle) { return cudaStreamEndCapture(stream.get(), handle); });
-    graph = make<CudaGraphExec>("building the graph",
-                                [&](cudaGraphExec_t* handle) { return cudaGraphInstantiate(handle, captured.get()); });
+    for (size_t stage = 0; stage < kernelNames().size(); ++stage) {
+      if (servedBy(stage) == subdetector) launchStage(stage, plan, stream.get());
+    }
+    return make<CudaGraph>("capturing the graph",
+                           [&](cudaGraph_t* handle) { return cudaStreamEndCapture(stream.get(), handle); });
+  }
+
+  CudaGraphExec instantiate(const CudaGraph& captured) const {
+    auto graph = make<CudaGraphExec>(
+        "building the graph", [&](cudaGraphExec_t* handle) { return cudaGraphInstantiate(handle, captured.get()); });
     check(cudaGraphUpload(graph.get(), stream.get()), "uploading the graph");
+    return graph;
   }
 };
 
@@ -65,6 +82,7 @@ class PinnedBuffer final : public Buffer, InputStore {
     staged_.take(header, 1);
     staged_.take(works, std::min(events.size(), size.events));
     uint32_t count = 0;
+    present_ = 0;
     for (; count < std::min(events.size(), size.events); ++count) {
       Work work = layout_.plan(events[count], room);
       layout_.placeArrays(work, arrays);
@@ -75,6 +93,7 @@ class PinnedBuffer final : public Buffer, InputStore {
       }
       layout_.stage(events[count], work, *this);
       works[count] = work;
+      present_ |= work.subdetectors();
     }
     works_ = {works, count};
     if (count == 0) return 0;
@@ -82,7 +101,7 @@ class PinnedBuffer final : public Buffer, InputStore {
     cudaStream_t stream = lane_->stream.get();
     check(cudaMemcpyAsync(lane_->input.get(), input_.get(), staged_.used(), cudaMemcpyHostToDevice, stream),
           "copying a batch in");
-    check(cudaGraphLaunch(lane_->graph.get(), stream), "launching a batch");
+    check(cudaGraphLaunch(lane_->graphs[present_].get(), stream), "launching a batch");
     check(cudaEventRecord(done_.get(), stream), "launching a batch");
     return count;
   }
@@ -99,13 +118,14 @@ class PinnedBuffer final : public Buffer, InputStore {
     std::vector<CudaEvent> marks;
     for (size_t i = 0; i <= times.size(); ++i) marks.push_back(cudaEvent(cudaEventDefault));
     // The graph keeps the GPU busy while the host queues the launches, so that none of them waits for the host.
-    check(cudaGraphLaunch(lane_->graph.get(), stream), "timing");
+    check(cudaGraphLaunch(lane_->graphs[present_].get(), stream), "timing");
     for (size_t stage = 0; stage <= times.size(); ++stage) {
       check(cudaEventRecord(marks[stage].get(), stream), "timing");
-      if (stage < times.size()) launchStage(stage, lane_->plan, stream);
+      if (stage < times.size() && (servedBy(stage) & present_) != 0) launchStage(stage, lane_->plan, stream);
     }
     check(cudaStreamSynchronize(stream), "timing");
     for (size_t stage = 0; stage < times.size(); ++stage) {
+      if ((servedBy(stage) & present_) == 0) continue;
       float milliseconds = 0;
       check(cudaEventElapsedTime(&milliseconds, marks[stage].get(), marks[stage + 1].get()), "timing");
       times[stage].microsecondsPerEvent += 1000. * milliseconds;
@@ -127,6 +147,7 @@ class PinnedBuffer final : public Buffer, InputStore {
   CudaEvent done_ = cudaEvent(cudaEventDisableTiming);
   Arena staged_;
   View<Work> works_;
+  uint32_t present_ = 0;  ///< the Subdetectors of the batch
 };
 
 cudaDeviceProp currentGpu() {
@@ -137,10 +158,10 @@ cudaDeviceProp currentGpu() {
 
 class CudaDevice final : public Device {
  public:
-  CudaDevice(const PixelDetector& detector, const Settings& settings, const EngineOptions& options)
+  CudaDevice(const Detector& detector, const Settings& settings, const EngineOptions& options)
       : context_(
             makeContext(detector, settings, [this](const void* bytes, size_t size) { return upload(bytes, size); })),
-        layout_(context_, detector, options.keepHits),
+        layout_(context_, detector.pixel, options.keepHits),
         streams_(options.streams != 0 ? options.streams : std::clamp<size_t>(allowedCores() * 3 / 8, 2, 6)),
         maxBatch_(options.maxBatch != 0 ? options.maxBatch : std::clamp(gpu_.multiProcessorCount / 4, 8, 32)) {
     large_ = std::make_unique<PinnedBuffer>(makeLane(sizeFor(layout_, layout_.largestPlan(), 1)), layout_);
@@ -203,7 +224,7 @@ std::string whyNoCuda() {
   return status == cudaSuccess ? "" : cudaGetErrorString(status);
 }
 
-std::unique_ptr<Device> makeCudaDevice(const PixelDetector& detector, const Settings& settings,
+std::unique_ptr<Device> makeCudaDevice(const Detector& detector, const Settings& settings,
                                        const EngineOptions& options) {
   return std::make_unique<CudaDevice>(detector, settings, options);
 }

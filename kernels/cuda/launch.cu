@@ -36,6 +36,8 @@ void launch(const LaunchPlan& plan, cudaStream_t stream) {
 
 View<const char*> kernelNames() { return Stages::kNames; }
 
+Subdetectors servedBy(size_t stage) { return Stages::kServed.at(stage); }
+
 cudaError_t checkKernels() {
   cudaFuncAttributes attributes{};
   return cudaFuncGetAttributes(&attributes, runStage<Prepare>);

@@ -19,6 +19,7 @@ struct LaunchPlan {
 };
 
 View<const char*> kernelNames();
+Subdetectors servedBy(size_t stage);
 
 /// cudaSuccess if this program has code for the current GPU.
 cudaError_t checkKernels();

@@ -154,15 +154,19 @@ TEST(Config, DefaultsAreInRangeAndDeclaredOnce) {
 }
 
 TEST(Config, IdFollowsPhysicsAndDetectorOnly) {
-  PixelDetector detector;
+  Detector detector;
   const auto id = [&](const std::vector<std::string>& overrides) {
     return configurationId(loadConfig({}, overrides), detector);
   };
   const uint64_t plain = id({});
   EXPECT_EQ(id({"engine.backend=cpu", "engine.max_batch=3", "input.endpoint=ipc://x"}), plain);
   EXPECT_NE(id({"tracks.min_hits=5"}), plain);
-  detector.id = "another";
-  EXPECT_NE(id({}), plain);
+  EXPECT_NE(id({"ecal.fit.max_passes=5"}), plain);
+  detector.pixel.id = "another";
+  const uint64_t otherPixels = id({});
+  EXPECT_NE(otherPixels, plain);
+  detector.ecal.id = "another";
+  EXPECT_NE(id({}), otherPixels);
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ using testing::Le;
 using testing::ThrowsMessage;
 
 PixelDetector load(const fs::path& folder) {
-  return loadPixelDetector(loadConfig({}, {"conditions.pixel=" + folder.string()}));
+  return loadDetector(loadConfig({}, {"conditions.pixel=" + folder.string()})).pixel;
 }
 
 float distance(Point a, Point b) { return std::sqrt(dot(a - b, a - b)); }

@@ -86,8 +86,8 @@ class CmsEvents : public BackendTest {
 
   static Agreement agreementWith(const Settings& settings) {
     const PixelDetector conditions = loadPatatrackConditions(sharedPath("data/pixel/conditions"));
-    const auto engine = engineWith(settings, conditions);
-    const auto cpu = makeEngine(conditions, settings, smallEngine(Backend::cpu));
+    const auto engine = engineWith(settings, {conditions, wholeDetector().ecal});
+    const auto cpu = makeEngine({conditions, wholeDetector().ecal}, settings, smallEngine(Backend::cpu));
     const auto reader =
         openInput(sharedPath("data/pixel/cms/raw.bin"), [](const std::string& what) { FAIL() << what; });
     Agreement agreement;

@@ -5,7 +5,6 @@
 #include <map>
 
 #include "config/config.hpp"
-#include "config/ideal_detector.hpp"
 #include "kernels/device.hpp"
 #include "simulation/simulator.hpp"
 
@@ -13,7 +12,7 @@ namespace hairtrigger::test {
 namespace {
 
 Outcome copyOf(ResultView view) {
-  Outcome outcome{view.summary, {}, {}, {}};
+  Outcome outcome{view.summary, {}, {}, {}, view.ecal.summary};
   const auto copy = [](const char* name, auto& to, auto from) {
     to.assign(from.begin(), from.end());
     EXPECT_TRUE(std::ranges::all_of(from, [](double value) { return std::isfinite(value); })) << name;
@@ -22,6 +21,8 @@ Outcome copyOf(ResultView view) {
   forEachColumn(copy, outcome.tracks, view.tracks);
   copy("hits", outcome.tracks.hits, view.tracks.hits);
   forEachColumn(copy, outcome.vertices, view.vertices);
+  forEachColumn(copy, outcome.ecalHits, view.ecal.hits);
+  forEachColumn(copy, outcome.clusters, view.ecal.clusters);
   return outcome;
 }
 
@@ -64,16 +65,20 @@ std::vector<Chain> Outcome::chains() const {
   return all;
 }
 
-const PixelDetector& detector() {
-  static const PixelDetector ideal = idealPhase1Detector();
+const Detector& wholeDetector() {
+  static const Detector ideal = loadDetector({});
   return ideal;
 }
+
+const PixelDetector& detector() { return wholeDetector().pixel; }
 
 const simulation::Event& collisions(int pileup, uint64_t number) {
   static std::map<std::pair<int, uint64_t>, simulation::Event> made;
   const auto [entry, isNew] = made.try_emplace({pileup, number});
   if (isNew) {
-    entry->second = simulation::Simulator(detector(), {}, {.pileup = static_cast<float>(pileup)}).event(number);
+    entry->second =
+        simulation::Simulator(wholeDetector(), {}, {.pileup = static_cast<float>(pileup), .subdetectors = kPixels})
+            .event(number);
   }
   return entry->second;
 }
@@ -149,13 +154,15 @@ std::vector<Outcome> run(Stream& stream, View<EventView> events) {
 Outcome run(Engine& engine, const EventView& event) { return run(*engine.streams().front(), {&event, 1}).at(0); }
 
 testing::AssertionResult sameObjects(const Outcome& a, const Outcome& b) {
-  const std::string names = differingColumns(a.hits, b.hits, "hits") + differingColumns(a.tracks, b.tracks, "tracks") +
-                            (a.tracks.hits == b.tracks.hits ? "" : " tracks.hits") +
-                            differingColumns(a.vertices, b.vertices, "vertices");
+  const std::string names =
+      differingColumns(a.hits, b.hits, "hits") + differingColumns(a.tracks, b.tracks, "tracks") +
+      (a.tracks.hits == b.tracks.hits ? "" : " tracks.hits") + differingColumns(a.vertices, b.vertices, "vertices") +
+      differingColumns(a.ecalHits, b.ecalHits, "ecal_hits") + differingColumns(a.clusters, b.clusters, "clusters");
   return testing::AssertionResult(names.empty()) << "these differ:" << names;
 }
 
 testing::AssertionResult sameBytes(const Outcome& a, const Outcome& b) {
+  if (a.ecal != b.ecal) return testing::AssertionFailure() << "the ECAL's summaries differ";
   if (a.summary == b.summary) return sameObjects(a, b);
   return testing::AssertionFailure() << "the summaries are " << describe(a.summary) << " and " << describe(b.summary);
 }
@@ -165,7 +172,7 @@ EngineOptions smallEngine(Backend backend) {
 }
 
 Outcome runOnCpu(const EventView& event, const Settings& settings) {
-  return run(*makeEngine(detector(), settings, smallEngine(Backend::cpu)), event);
+  return run(*makeEngine(wholeDetector(), settings, smallEngine(Backend::cpu)), event);
 }
 
 void BackendTest::SetUp() {
@@ -183,7 +190,7 @@ Engine& BackendTest::defaultEngine() {
   return *cpu;
 }
 
-std::unique_ptr<Engine> BackendTest::engineWith(const Settings& settings, const PixelDetector& conditions) {
+std::unique_ptr<Engine> BackendTest::engineWith(const Settings& settings, const Detector& conditions) {
   return makeEngine(conditions, settings, smallEngine(GetParam()));
 }
 

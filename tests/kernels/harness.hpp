@@ -20,15 +20,19 @@ struct Outcome {
   Hits hits;
   TrackColumns<Vector> tracks;
   VertexColumns<Vector> vertices;
+  ecal::Summary ecal{};
+  ecal::HitColumns<Vector> ecalHits{};
+  ecal::ClusterColumns<Vector> clusters{};
 
   /// The hits of each track.
   [[nodiscard]] std::vector<Chain> chains() const;
 };
 
 /// The built-in ideal detector.
+const Detector& wholeDetector();
 const PixelDetector& detector();
 
-/// A simulated event, made once.
+/// A simulated event of the pixels alone, made once.
 const simulation::Event& collisions(int pileup, uint64_t number = 0);
 
 Settings patatrackSettings();
@@ -62,7 +66,7 @@ Outcome run(Engine& engine, const EventView& event);
 
 testing::AssertionResult sameBytes(const Outcome& a, const Outcome& b);
 
-/// Whether the hits, tracks and vertices are the same, whatever the flags and counters.
+/// Whether the hits, tracks, vertices and clusters are the same, whatever the flags and counters.
 testing::AssertionResult sameObjects(const Outcome& a, const Outcome& b);
 
 /// One thread or stream, small batches, and hits in the results.
@@ -79,7 +83,7 @@ class BackendTest : public testing::TestWithParam<Backend> {
   void SetUp() override;
 
   static Engine& defaultEngine();
-  static std::unique_ptr<Engine> engineWith(const Settings& settings, const PixelDetector& conditions = detector());
+  static std::unique_ptr<Engine> engineWith(const Settings& settings, const Detector& conditions = wholeDetector());
 
   /// With default settings. A GPU must give what the CPU gives.
   static Outcome reconstruct(const EventView& event);

@@ -195,7 +195,7 @@ TEST_P(InputFaults, MaskedChipsAndDeadPixelsGoBeforeTheLimitOnAModule) {
   }
   Settings settings;
   settings.limits.modulePixels = 10;
-  EXPECT_EQ(run(*engineWith(settings, conditions), viewOf(framed(words))).summary,
+  EXPECT_EQ(run(*engineWith(settings, {conditions, wholeDetector().ecal}), viewOf(framed(words))).summary,
             (EventSummary{.digis = 1, .hits = 1}));
 }
 

@@ -49,6 +49,10 @@ TEST(Math, LogarithmHasFloatPrecision) {
   EXPECT_LT(worst(-80, 80, [&](float power) { return error(std::exp(power)); }), 3e-7);
 }
 
+TEST(Math, ExponentialHasFloatPrecision) {
+  EXPECT_LT(worst(-40, 40, [](float x) { return exponential(x) / std::exp(double{x}) - 1; }), 3e-7);
+}
+
 TEST(Math, RoughLogIsALittleLowAndNeverFalls) {
   EXPECT_LT(worst(-30, 30, [](float power) { return roughLog(std::exp(power)) - power + 0.03; }), 0.0301);
   EXPECT_EQ(worst(0.01, 9, [](float x) { return std::min(roughLog(1.00001F * x) - roughLog(x), 0.F); }), 0);
@@ -73,8 +77,8 @@ TEST(Math, ClampingTurnsNanIntoTheLowerBound) {
 
 TEST(Math, LanesGiveTheBitsOfSingleNumbers) {
   const auto all = []<class Real>(Real x) {
-    return std::array{azimuth<Real>(x, 1.F - x * x), angleBetween(x, Real(2.F)), roughLog<Real>(abs(x) + 1e-3F),
-                      arcLength(x, Real(0.1F))};
+    return std::array{azimuth<Real>(x, 1.F - x * x), angleBetween(x, Real(2.F)),      roughLog<Real>(abs(x) + 1e-3F),
+                      arcLength(x, Real(0.1F)),      logarithm<Real>(abs(x) + 1e-3F), exponential(x)};
   };
   const auto differences = [&](float x) {
     return std::ranges::equal(all(x), all(Pack(x)), {}, {}, [](const Pack& pack) { return laneOf(pack, 5); }) ? 0 : 1;

@@ -97,7 +97,7 @@ TEST_P(OneAnswer, ForAnyBatchSizeAndAnyNumberOfStreamsAtOnce) {
   const Mixture mixture;
   for (const auto& [streams, batch] : {std::pair{1U, 1U}, {3U, 5U}, {2U, 32U}}) {
     const auto engine = makeEngine(
-        detector(), {},
+        wholeDetector(), {},
         {.backend = GetParam(), .threads = streams, .streams = streams, .maxBatch = batch, .keepHits = true});
     ASSERT_EQ(engine->streams().size(), streams);
     std::vector<std::jthread> threads;
@@ -110,7 +110,7 @@ TEST_P(OneAnswer, HoweverLittleRoomAnEventGetsAtFirst) {
   for (const float room : {1e-6F, 0.3F}) {
     EngineOptions options = smallEngine(GetParam());
     options.room = room;
-    mixture.expectFrom(*makeEngine(detector(), {}, options)->streams().front());
+    mixture.expectFrom(*makeEngine(wholeDetector(), {}, options)->streams().front());
   }
 }
 
@@ -159,7 +159,7 @@ TEST_P(OneAnswer, WhetherOrNotHitsAreKept) {
   options.keepHits = false;
   Outcome expected = reconstruct(collisions(10).rawView());
   expected.hits = {};
-  EXPECT_TRUE(sameBytes(run(*makeEngine(detector(), {}, options), collisions(10).rawView()), expected));
+  EXPECT_TRUE(sameBytes(run(*makeEngine(wholeDetector(), {}, options), collisions(10).rawView()), expected));
 }
 
 }  // namespace

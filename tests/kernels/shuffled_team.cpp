@@ -45,7 +45,8 @@ class ShuffledTeam : public SerialTeam<float> {
 }  // namespace
 
 std::unique_ptr<Engine> makeShuffledEngine(const Settings& settings, float room) {
-  return makeEngine(std::make_unique<HostDevice<ShuffledTeam>>(detector(), settings, 1, true), Backend::cpu, "", room);
+  return makeEngine(std::make_unique<HostDevice<ShuffledTeam>>(wholeDetector(), settings, 1, true), Backend::cpu, "",
+                    room);
 }
 
 }  // namespace hairtrigger::test

@@ -104,7 +104,7 @@ TEST_P(Tracks, FromBDecaysAreFoundWithATipOfOneMillimetre) {
                          simulation::momentumOf(random.uniform(1, 10), random.uniform(-1, 1), phi),
                          random.sign()});
   }
-  const auto event = simulation::Simulator(detector(), {}, {.hitLoss = 0}).event(0, particles);
+  const auto event = simulation::Simulator(wholeDetector(), {}, {.hitLoss = 0}).event(0, particles);
   const TrackColumns<Vector> tracks = reconstruct(event.rawView()).tracks;
   int findable = 0, found = 0;
   for (const simulation::TrueParticle& particle : event.truth.particles) {
@@ -188,7 +188,7 @@ std::string refusalOf(const LayerPairs& pairs, uint32_t minHits = 3, size_t laye
   settings.tracks.layerPairs = pairs;
   settings.tracks.minHits = minHits;
   try {
-    makeEngine(conditions, settings, smallEngine(Backend::cpu));
+    makeEngine({conditions, wholeDetector().ecal}, settings, smallEngine(Backend::cpu));
   } catch (const std::invalid_argument& error) {
     return error.what();
   }

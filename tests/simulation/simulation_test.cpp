@@ -5,7 +5,7 @@
 #include <numeric>
 #include <set>
 
-#include "config/ideal_detector.hpp"
+#include "config/config.hpp"
 #include "kernels/engine.hpp"
 #include "simulation/fed_encoder.hpp"
 #include "simulation/sensor.hpp"
@@ -14,13 +14,12 @@
 namespace hairtrigger::simulation {
 namespace {
 
-constexpr float kMuonMass = 0.1057F;
-
 class Simulation : public testing::Test {
  protected:
-  [[nodiscard]] Simulator simulator(const Options& options) const { return {detector, settings, options}; }
+  [[nodiscard]] Simulator simulator(const Options& options) const { return {whole, settings, options}; }
 
-  PixelDetector detector = idealPhase1Detector();
+  Detector whole = loadDetector({});
+  PixelDetector& detector = whole.pixel;
   Settings settings;
 };
 
@@ -30,6 +29,15 @@ TEST_F(Simulation, AnEventDependsOnSeedAndNumberAlone) {
   EXPECT_EQ(simulator({.seed = 7, .pileup = 2}).event(1).raw.words, second.raw.words);
   EXPECT_NE(first.digis.adc, second.digis.adc);
   EXPECT_NE(simulator({.seed = 8, .pileup = 2}).event(0).digis.adc, first.digis.adc);
+}
+
+TEST_F(Simulation, EachDetectorsDataAreTheSameWithoutTheOther) {
+  const Event both = simulator({.pileup = 2}).event(0);
+  const Event pixels = simulator({.pileup = 2, .subdetectors = kPixels}).event(0);
+  const Event ecal = simulator({.pileup = 2, .subdetectors = kEcal}).event(0);
+  EXPECT_EQ(pixels.raw.words, both.raw.words);
+  EXPECT_EQ(ecal.ecal.samples, both.ecal.samples);
+  EXPECT_TRUE(pixels.ecal.detid.empty() && ecal.raw.words.empty() && !both.ecal.detid.empty());
 }
 
 TEST_F(Simulation, OccupancyIsThatOfCmsAtPileUp50) {
@@ -92,7 +100,7 @@ TEST_F(Simulation, ChargeDriftsByMinusTheLorentzShift) {
 
 TEST_F(Simulation, HitsAreReconstructedWhereParticlesCrossed) {
   const Event event = simulator({}).event(0);
-  const auto engine = makeEngine(detector, settings, {.backend = Backend::cpu, .threads = 1, .keepHits = true});
+  const auto engine = makeEngine(whole, settings, {.backend = Backend::cpu, .threads = 1, .keepHits = true});
   const EventView view = event.rawView();
   std::map<int, std::vector<float>> residuals;  // in x, by layer
   engine->streams()[0]->launch({&view, 1});

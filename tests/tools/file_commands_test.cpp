@@ -62,7 +62,7 @@ TEST_F(FileCommands, APatatrackFolderBringsItsConditions) {
   std::filesystem::copy(raw, folder / "data");
   succeed({"process", folder / "data", "--csv", folder / "found"});
   succeed({"process", raw, "--pixel-conditions", conditions, "--csv", folder / "named"});
-  expectSameCsv("found", "named");
+  expectSameCsv("found", "named", true);
 }
 
 TEST_F(FileCommands, NoRecordingIsOverwrittenUnasked) {

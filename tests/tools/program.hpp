@@ -82,11 +82,11 @@ struct WithEvents : testing::Test {
 
   WithEvents() {
     const Config config;
-    const PixelDetector detector = loadPixelDetector(config);
+    const Detector detector = loadDetector(config);
     const simulation::Simulator simulator(detector, config.physics, {.pileup = 1});
-    RecordingWriter writer(events, detector.id, IfExists::refuse);
+    RecordingWriter writer(events, detector.pixel.id, IfExists::refuse);
     for (uint64_t i = 0; i < kEvents; ++i) {
-      const Envelope envelope{.id = {.event = i * 5 % kEvents}, .detector = detector.id};
+      const Envelope envelope{.id = {.event = i * 5 % kEvents}, .detector = detector.pixel.id};
       writer.write(kEventTopic, encode(envelope, simulator.event(i).rawView()));
     }
   }
@@ -99,9 +99,9 @@ struct WithEvents : testing::Test {
     return std::ranges::count(csv(result, file), '\n') - 1;
   }
 
-  void expectSameCsv(const std::string& first, const std::string& second) const {
+  void expectSameCsv(const std::string& first, const std::string& second, bool pixelsOnly = false) const {
     for (const std::string_view file : kCsvFiles) {
-      EXPECT_GT(rows(first, file), 0U) << file;
+      EXPECT_TRUE(rows(first, file) > 0 || (pixelsOnly && file.starts_with("ecal"))) << file;
       EXPECT_TRUE(csv(first, file) == csv(second, file)) << file << " differs";
     }
   }

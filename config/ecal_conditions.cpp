@@ -1,0 +1,319 @@
+#include "config/ecal_conditions.hpp"
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+#include <fstream>
+#include <set>
+#include <unordered_map>
+
+#include "config/config.hpp"
+#include "config/nominal_ecal.hpp"
+#include "kernels/ecal/factors.hpp"
+#include "protocol/csv_table.hpp"
+
+namespace hairtrigger::ecal {
+namespace {
+
+constexpr uint32_t kParts = 2;  // the barrel, then the endcaps
+
+/// A file's rows, each of which must have a key of its own.
+class File {
+ public:
+  File(const std::filesystem::path& path, std::string_view keyColumn)
+      : name_(path.string()), stream_(open(path)), table_(stream_, name_, {keyColumn}) {}
+
+  bool next() { return table_.nextRow(); }
+  [[noreturn]] void fail(std::string_view what) const { table_.fail(what); }
+
+  template <class T>
+  [[nodiscard]] T number(const std::string& column, T low, T high) {
+    const T value = table_.number<T>(indexOf(column));
+    if (!(value >= low && value <= high)) fail(fmt::format("{} is {}, not from {} to {}", column, value, low, high));
+    return value;
+  }
+
+  /// Of the columns prefix0, prefix1, ...
+  template <uint32_t Size>
+  [[nodiscard]] Floats<Size> numbers(const std::string& prefix, float low, float high) {
+    Floats<Size> values{};
+    for (uint32_t i = 0; i < Size; ++i) values[i] = number(prefix + std::to_string(i), low, high);
+    return values;
+  }
+
+  [[nodiscard]] uint32_t part() {
+    const std::string_view subdet = table_.text(indexOf("subdet"));
+    if (subdet != "EB" && subdet != "EE") fail("subdet must be EB or EE");
+    return subdet == "EB" ? 0 : 1;
+  }
+
+  void claim(uint64_t key) {
+    if (!keys_.insert(key).second) fail("an earlier row gave these values already");
+  }
+
+  void requireRows(size_t count, std::string_view which) const {
+    if (keys_.size() != count) throw std::runtime_error(fmt::format("{}: needs a row for {}", name_, which));
+  }
+
+ private:
+  static std::ifstream open(const std::filesystem::path& path) {
+    std::ifstream stream(path, std::ios::binary);
+    if (!stream) throw std::system_error(errno, std::generic_category(), path.string());
+    if (!is_regular_file(path)) throw std::runtime_error(path.string() + " is not a regular file");
+    return stream;
+  }
+
+  size_t indexOf(const std::string& column) {
+    const auto known = columns_.find(column);
+    return known != columns_.end() ? known->second : columns_[column] = table_.require(column);
+  }
+
+  std::string name_;
+  std::ifstream stream_;
+  CsvTable table_;
+  std::unordered_map<std::string, size_t> columns_;
+  std::set<uint64_t> keys_;
+};
+
+/// Of the 10 x 10 block whose lower triangle is element(row, column), with `slack` added to its diagonal.
+bool positiveDefinite(auto element, float slack) {
+  Symmetric<float> matrix{};
+  for (uint32_t i = 0; i < kSamples; ++i) {
+    for (uint32_t j = 0; j <= i; ++j) matrix[triangle(i, j)] = element(i, j) + (i == j ? slack : 0);
+  }
+  return Factors<float>(matrix).positiveDefinite();
+}
+
+std::array<Gain, kGains> readGains(File& file) {
+  const auto gain = [&](const std::string& name, float scale) {
+    return Gain{file.number<float>("mean" + name, 0, kFullScale), file.number<float>("rms" + name, 0.01F, 1000), scale};
+  };
+  const auto scale6 = file.number<float>("gain12over6", 1, 10);
+  return {gain("12", 1), gain("6", scale6), gain("1", scale6 * file.number<float>("gain6over1", 1, 30))};
+}
+
+Pulse readPulse(File& file) {
+  const Pulse pulse = file.numbers<kPulseSamples>("t", -0.5F, 1.5F);
+  const float peak = pulse[kPulsePeak];
+  if (peak < 0.5F || peak < std::ranges::max(pulse)) file.fail("the pulse must peak at t2, near 1");
+  if (std::max(pulse.front(), pulse.back()) > peak / 2) {
+    file.fail("t0 and t11 must be below half of t2, or the fit cannot tell the crossings apart");
+  }
+  return pulse;
+}
+
+/// The twelve rows of a matrix come together and in order. Starts on the first, and ends on the last.
+PulseCovariance readCovariance(File& file, auto readKey) {
+  constexpr float kRounding = 1e-4F;  // of the largest variance
+  const uint32_t key = readKey();
+  std::array<Floats<kPulseSamples>, kPulseSamples> rows{};
+  float largest = 1e-12F;
+  for (uint32_t i = 0; i < kPulseSamples; ++i) {
+    if ((i > 0 && !file.next()) || readKey() != key || file.number<uint32_t>("row", 0, kPulseSamples - 1) != i) {
+      file.fail(fmt::format("row {} of the matrix must come here", i));
+    }
+    rows[i] = file.numbers<kPulseSamples>("c", -1, 1);
+    largest = std::max(largest, rows[i][i]);
+  }
+  PulseCovariance covariance{};
+  for (uint32_t i = 0; i < kPulseSamples; ++i) {
+    for (uint32_t j = 0; j <= i; ++j) {
+      if (abs(rows[i][j] - rows[j][i]) > kRounding * largest) file.fail("the matrix that ends here is not symmetric");
+      covariance[triangle(i, j)] = rows[i][j];
+    }
+  }
+  // A fit sees ten samples of a pulse at most, and CMS's matrices hold no more than that.
+  for (uint32_t first = 0; first + kSamples <= kPulseSamples; ++first) {
+    if (!positiveDefinite([&](uint32_t i, uint32_t j) { return rows[first + i][first + j]; }, kRounding * largest)) {
+      file.fail("the matrix that ends here is not positive semi-definite over ten samples");
+    }
+  }
+  return covariance;
+}
+
+/// Later files refine earlier ones.
+class Loader {
+ public:
+  explicit Loader(std::filesystem::path folder) : folder_(std::move(folder)) {
+    if (!is_directory(folder_)) throw std::runtime_error(folder_.string() + " is not a folder of ECAL conditions");
+    const std::array<Source, 5> basics{{{"ee_rows.csv", "iy", &Loader::readLayout},
+                                        {"nominal.csv", "subdet", &Loader::readNominal},
+                                        {"pulse_templates.csv", "subdet", &Loader::readPulses},
+                                        {"pulse_covariances.csv", "subdet", &Loader::readCovariances},
+                                        {"sample_correlations.csv", "subdet", &Loader::readCorrelations}}};
+    const std::array<Source, 7> refinements{{{"pedestals_simulated.csv", "slot", &Loader::readSlots},
+                                             {"pedestals.csv", "detid", &Loader::readPedestals},
+                                             {"crystal_templates.csv", "detid", &Loader::readCrystalPulses},
+                                             {"crystal_covariances.csv", "detid", &Loader::readCrystalCovariances},
+                                             {"intercalibration.csv", "detid", &Loader::readFactors},
+                                             {"laser_corrections.csv", "detid", &Loader::readFactors},
+                                             {"dead_channels.csv", "detid", &Loader::readDead}}};
+    const auto present = [&](const Source& source) { return exists(symlink_status(folder_ / source.name)); };
+    if (std::ranges::any_of(basics, present) || std::ranges::none_of(refinements, present)) {
+      for (const Source& source : basics) read(source);
+    }
+    for (const Source& source : refinements) {
+      if (present(source)) read(source);
+    }
+  }
+
+  Detector take() {
+    uint64_t hash = 0;
+    const auto add = [&](const auto& list) {
+      hash = XXH3_64bits_withSeed(list.data(), std::span(list).size_bytes(), hash);
+    };
+    add(detector_.cells);
+    add(detector_.dead);
+    add(detector_.crystals);
+    for (const auto& values : detector_.pulses) add(values);
+    for (const auto& values : detector_.covariances) add(values);
+    for (const auto& values : detector_.correlations) add(values);
+    detector_.id = fmt::format("{:016x}", hash);
+    return std::move(detector_);
+  }
+
+ private:
+  struct Source {
+    const char* name;
+    const char* keyColumn;
+    void (Loader::*read)(File&);
+  };
+
+  void read(const Source& source) {
+    File file(folder_ / source.name, source.keyColumn);
+    (this->*source.read)(file);
+  }
+
+  [[nodiscard]] View<uint32_t> cellsIn(uint32_t part) const {
+    const View<uint32_t> cells = detector_.cells;
+    return part == 0 ? cells.first(kBarrelCells) : cells.subspan(kBarrelCells);
+  }
+
+  uint32_t readCell(File& file) const {
+    const auto detid = file.number<uint32_t>("detid", 0, UINT32_MAX);
+    if (!std::ranges::binary_search(detector_.cells, cellOf(detid)))
+      file.fail(fmt::format("{} is not a crystal", detid));
+    return cellOf(detid);
+  }
+
+  static void forEachPart(File& file, auto readRow) {
+    while (file.next()) {
+      file.claim(file.part());
+      readRow(file.part());
+    }
+    file.requireRows(kParts, "EB and for EE");
+  }
+
+  void forEachCrystal(File& file, auto readRow) {
+    while (file.next()) {
+      const uint32_t cell = readCell(file);
+      file.claim(cell);
+      readRow(detector_.crystals[cell], cell);
+    }
+  }
+
+  void readLayout(File& file) {
+    EndcapRows rows{};
+    while (file.next()) {
+      const int32_t iy = file.number("iy", 1, kEndcapSide);
+      const int32_t first = file.number("ix_first", 1, kEndcapSide / 2);
+      file.claim(iy);
+      rows[iy - 1] = {first, file.number("ix_last", first, kEndcapSide / 2)};
+    }
+    file.requireRows(kEndcapSide, "each iy from 1 to 100");
+    detector_.cells = cellsOf(rows);
+  }
+
+  void readNominal(File& file) {
+    forEachPart(file, [&](uint32_t part) {
+      const Crystal crystal{readGains(file), file.number("adc_to_gev", 1e-4F, 10.F), part, part};
+      for (const uint32_t cell : cellsIn(part)) detector_.crystals[cell] = crystal;
+    });
+  }
+
+  void readPulses(File& file) {
+    forEachPart(file, [&](uint32_t part) { detector_.pulses[part] = readPulse(file); });
+  }
+
+  void readCovariances(File& file) {
+    forEachPart(
+        file, [&](uint32_t part) { detector_.covariances[part] = readCovariance(file, [&] { return file.part(); }); });
+  }
+
+  void readCorrelations(File& file) {
+    constexpr float kLeastEigenvalue = 1e-3F;
+    while (file.next()) {
+      const int gain = file.number("gain", 1, 12);
+      if (gain != 12 && gain != 6 && gain != 1) file.fail("gain must be 12, 6 or 1");
+      const uint32_t index = correlationsIndex(file.part() == 0, gain == 12 ? 0 : gain == 6 ? 1 : 2);
+      file.claim(index);
+      const Correlations& lags = detector_.correlations[index] = file.numbers<kSamples>("lag", -1, 1);
+      if (lags[0] != 1) file.fail("lag0 must be 1");
+      if (!positiveDefinite([&](uint32_t i, uint32_t j) { return lags[i - j]; }, -kLeastEigenvalue)) {
+        file.fail("these correlations make a noise matrix that is singular or not positive definite");
+      }
+    }
+    file.requireRows(kParts * kGains, "each gain of EB and of EE");
+  }
+
+  /// A crystal's slot is its hashed index within its subdetector, modulo the number of slots.
+  void readSlots(File& file) {
+    std::array<std::vector<std::array<Gain, kGains>>, kParts> slots;
+    while (file.next()) {
+      const uint32_t part = file.part();
+      const uint32_t slot = file.number("slot", 0U, kBarrelCells - 1);
+      file.claim(slot * kParts + part);
+      slots[part].resize(std::max<size_t>(slots[part].size(), slot + 1));
+      slots[part][slot] = readGains(file);
+    }
+    file.requireRows(kParts * std::max({slots[0].size(), slots[1].size(), size_t{1}}), "each slot of EB and of EE");
+    for (uint32_t part = 0; part < kParts; ++part) {
+      size_t index = 0;
+      for (const uint32_t cell : cellsIn(part))
+        detector_.crystals[cell].gains = slots[part][index++ % slots[part].size()];
+    }
+  }
+
+  void readPedestals(File& file) {
+    forEachCrystal(file, [&](Crystal& crystal, uint32_t) { crystal.gains = readGains(file); });
+  }
+
+  void readCrystalPulses(File& file) {
+    forEachCrystal(file, [&](Crystal& crystal, uint32_t) {
+      crystal.pulse = static_cast<uint32_t>(detector_.pulses.size());
+      detector_.pulses.push_back(readPulse(file));
+    });
+  }
+
+  void readCrystalCovariances(File& file) {
+    forEachCrystal(file, [&](Crystal& crystal, uint32_t) {
+      crystal.covariance = static_cast<uint32_t>(detector_.covariances.size());
+      detector_.covariances.push_back(readCovariance(file, [&] { return readCell(file); }));
+    });
+  }
+
+  void readFactors(File& file) {
+    forEachCrystal(file,
+                   [&](Crystal& crystal, uint32_t) { crystal.gevPerCount *= file.number("factor", 0.01F, 100.F); });
+  }
+
+  void readDead(File& file) {
+    forEachCrystal(file, [&](Crystal&, uint32_t cell) { detector_.dead.push_back(cell); });
+    std::ranges::sort(detector_.dead);
+  }
+
+  std::filesystem::path folder_;
+  Detector detector_ = nominalDetector();
+};
+
+}  // namespace
+
+Detector loadConditions(const std::filesystem::path& folder) {
+  try {
+    return Loader(folder).take();
+  } catch (const std::runtime_error& error) {
+    throw ConfigError(error.what());
+  }
+}
+
+}  // namespace hairtrigger::ecal

@@ -1,0 +1,40 @@
+// A hit's samples, with its crystal's conditions.
+#pragma once
+
+#include "kernels/ecal/stage.hpp"
+
+namespace hairtrigger::ecal {
+
+/// Gain ids 1, 2 and 3 stand for gains 12, 6 and 1; 0 for saturation at gain 1.
+struct Channel {
+  uint32_t cell = 0;
+  bool read = false;  ///< else the words are another channel's
+  const Crystal* crystal = nullptr;
+  const uint16_t* words = nullptr;
+
+  Channel() = default;
+  HOST_DEVICE Channel(const Scene& scene, uint32_t hit)
+      : cell(scene.work.cell[hit]),
+        read(scene.work.firstSample[hit] != kNone),
+        crystal(scene.tables.crystals + cell),
+        words(scene.work.input.samples + (read ? scene.work.firstSample[hit] : 0)) {}
+
+  [[nodiscard]] HOST_DEVICE uint32_t gainId(uint32_t i) const { return words[i] >> kGainShift & 3; }
+  [[nodiscard]] HOST_DEVICE uint32_t gainIndex(uint32_t i) const { return lesser(gainId(i) - 1, kGains - 1); }
+  [[nodiscard]] HOST_DEVICE const Gain& gain(uint32_t i) const { return crystal->gains[gainIndex(i)]; }
+  [[nodiscard]] HOST_DEVICE float counts(uint32_t i) const { return static_cast<float>(words[i] & kFullScale); }
+
+  // In counts of gain 12.
+  [[nodiscard]] HOST_DEVICE float signal(uint32_t i) const { return (counts(i) - gain(i).mean) * gain(i).scale; }
+  [[nodiscard]] HOST_DEVICE float noise(uint32_t i) const { return gain(i).rms * gain(i).scale; }
+
+  /// Those of kSaturated, kGain6 and kGain1 that apply.
+  [[nodiscard]] HOST_DEVICE uint32_t gainFlags() const {
+    constexpr uint32_t kFlagOfId = kSaturated | kGain6 << 16 | kGain1 << 24;  // a byte for each
+    uint32_t flags = 0;
+    for (uint32_t i = 0; i < kSamples; ++i) flags |= kFlagOfId >> 8 * gainId(i);
+    return read ? flags & 0xFF : 0;
+  }
+};
+
+}  // namespace hairtrigger::ecal

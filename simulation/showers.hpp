@@ -1,0 +1,12 @@
+// Carries particles from their vertex to the ECAL, and spreads their energy over its crystals.
+#pragma once
+
+#include "simulation/event.hpp"
+#include "simulation/random.hpp"
+
+namespace hairtrigger::simulation {
+
+/// Adds to the GeV in each cell. An electron radiates on its way, outside the pixels.
+void deposit(const Particle& particle, float fieldTesla, std::span<float> energies, Random& random);
+
+}  // namespace hairtrigger::simulation
