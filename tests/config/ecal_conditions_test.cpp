@@ -1,0 +1,131 @@
+#include "config/ecal_conditions.hpp"
+
+#include <gmock/gmock.h>
+
+#include <map>
+
+#include "config/config.hpp"
+#include "config/nominal_ecal.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/shared_data.hpp"
+
+namespace hairtrigger::ecal {
+namespace {
+
+using Files = std::map<std::string, std::string>;
+
+constexpr uint32_t kCell = 4321;
+constexpr const char* kGainColumns = "mean12,rms12,mean6,rms6,mean1,rms1,gain12over6,gain6over1";
+constexpr const char* kPulse = ",0,0.7,1,0.9,0.7,0.5,0.3,0.2,0.1,0.1,0,0\n";
+
+std::string id() { return std::to_string(detidOf(kCell)); }
+
+std::string header(const std::string& keys, const std::string& prefix, int count) {
+  std::string line = keys;
+  for (int i = 0; i < count; ++i) line += "," + prefix + std::to_string(i);
+  return line + "\n";
+}
+
+/// `beside` is next to the diagonal.
+std::string matrixRows(const std::string& key, const char* diagonal, const char* beside = "0") {
+  std::string text;
+  for (int row = 0; row < 12; ++row) {
+    text += key + "," + std::to_string(row);
+    for (int column = 0; column < 12; ++column) {
+      (text += ',') += row == column ? diagonal : std::abs(row - column) == 1 ? beside : "0";
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+Files basicFiles() {
+  Files files{
+      {"ee_rows.csv", "iy,ix_first,ix_last\n"},
+      {"nominal.csv",
+       std::string("subdet,adc_to_gev,") + kGainColumns + "\nEB,0.04,1,1,2,1,3,1,2,6\nEE,0.07,4,1,5,1,6,1,2,6\n"},
+      {"pulse_templates.csv", header("subdet", "t", 12) + "EB" + kPulse + "EE" + kPulse},
+      {"pulse_covariances.csv", header("subdet,row", "c", 12) + matrixRows("EB", "0") + matrixRows("EE", "1e-6")},
+      {"sample_correlations.csv", header("subdet,gain", "lag", 10)}};
+  for (int iy = 1; iy <= 100; ++iy) files["ee_rows.csv"] += std::to_string(iy) + ",11,20\n";
+  for (const char* key : {"EB,12", "EB,6", "EB,1", "EE,12", "EE,6", "EE,1"}) {
+    (files["sample_correlations.csv"] += key) += ",1,0.4,0,0,0,0,0,0,0,0\n";
+  }
+  return files;
+}
+
+Detector load(const Files& files) {
+  const TemporaryFolder folder;
+  for (const auto& [name, text] : files) save(folder / name, text);
+  return loadConditions(folder / "");
+}
+
+void expectRefusal(const Files& files, const std::string& message) {
+  EXPECT_THAT([&] { load(files); }, testing::ThrowsMessage<ConfigError>(testing::HasSubstr(message)));
+}
+
+TEST(EcalConditions, TheNominalOnesAreThoseOfCmssw) {
+  const auto folder = sharedPath("data/ecal");
+  if (!exists(folder)) GTEST_SKIP() << folder << " is missing";
+  Files files = basicFiles();
+  for (auto& [name, text] : files) text = contentOf(folder / name);
+  EXPECT_EQ(load(files).id, load({{"dead_channels.csv", "detid\n"}}).id);
+}
+
+TEST(EcalConditions, EachFileSetsWhatItNames) {
+  Files files = basicFiles();
+  files["pedestals_simulated.csv"] = std::string("subdet,slot,") + kGainColumns +
+                                     "\nEB,0,10,1,2,1,3,1,2,6\nEB,1,11,1,2,1,3,1,2,6"
+                                     "\nEE,1,21,1,2,1,3,1,2,6\nEE,0,20,1,2,1,3,1,2,6\n";
+  files["pedestals.csv"] = std::string("detid,") + kGainColumns + "\n" + id() + ",150,1.5,2,1,3,1,2.5,4\n";
+  files["crystal_templates.csv"] = header("detid", "t", 12) + id() + kPulse;
+  files["crystal_covariances.csv"] = header("detid,row", "c", 12) + matrixRows(id(), "3e-6", "1e-6");
+  files["intercalibration.csv"] = "detid,factor\n" + id() + ",2\n";
+  files["laser_corrections.csv"] = "detid,factor\n" + id() + ",1.5\n";
+  const std::string alive = load(files).id;
+  files["dead_channels.csv"] = "detid\n" + id() + "\n";
+  const Detector detector = load(files);
+
+  EXPECT_NE(detector.id, alive);
+  EXPECT_EQ(detector.cells.size(), kBarrelCells + 2 * 100 * 20);
+  EXPECT_THAT(detector.dead, testing::ElementsAre(kCell));
+  const Crystal& crystal = detector.crystals[kCell];
+  EXPECT_EQ(crystal.gains[0].mean, 150);
+  EXPECT_EQ(crystal.gains[2].scale, 10);
+  EXPECT_FLOAT_EQ(crystal.gevPerCount, 0.12F);
+  EXPECT_EQ(crystal.pulse, 2U);
+  EXPECT_EQ(detector.covariances.at(crystal.covariance)[triangle(5, 4)], 1e-6F);
+  EXPECT_EQ(detector.crystals[kCell + 2].gains[0].mean, 11);
+  EXPECT_EQ(detector.crystals[detector.cells[kBarrelCells + 2]].gains[0].mean, 20);
+  EXPECT_EQ(detector.crystals[detector.cells.back()].gevPerCount, 0.07F);
+}
+
+TEST(EcalConditions, FaultsAreRefusedWithFileLineAndCause) {
+  const auto changed = [](const std::string& name, const std::string& from, const std::string& to) {
+    Files files = basicFiles();
+    files[name].replace(files[name].find(from), from.size(), to);
+    return files;
+  };
+  expectRefusal(changed("nominal.csv", "0.04,1,1", "0.04,1,0"), "nominal.csv:2: rms12 is 0");
+  expectRefusal(changed("nominal.csv", "0.07", "nan"), "nominal.csv:3: adc_to_gev is nan");
+  expectRefusal(changed("nominal.csv", "EE", "EB"), "nominal.csv:3: an earlier row");
+  expectRefusal(changed("nominal.csv", "EE", "ES"), "subdet must be EB or EE");
+  expectRefusal(changed("nominal.csv", "rms6", "rms"), "lacks the column 'rms6'");
+  expectRefusal(changed("ee_rows.csv", "100,11,20\n", ""), "ee_rows.csv: needs a row for each iy");
+  expectRefusal(changed("pulse_templates.csv", "0.7,1,", "1,0.7,"), "must peak at t2");
+  expectRefusal(changed("pulse_templates.csv", kPulse, ",1,1,1,1,1,1,1,1,1,1,1,1\n"),
+                "cannot tell the crossings apart");
+  expectRefusal(changed("pulse_covariances.csv", "1e-6,0", "1e-6,1e-7"), "not symmetric");
+  expectRefusal(changed("pulse_covariances.csv", "1e-6", "-1e-6"), "not positive semi-definite");
+  expectRefusal(changed("pulse_covariances.csv", "EB,3", "EB,4"), "pulse_covariances.csv:5: row 3");
+  expectRefusal(changed("sample_correlations.csv", "0.4,0,0,0,0,0,0,0,0", "1,1,1,1,1,1,1,1,1"), "singular");
+  expectRefusal({{"dead_channels.csv", "detid\n7\n"}}, "dead_channels.csv:2: 7 is not a crystal");
+  expectRefusal({{"intercalibration.csv", "detid,factor\n" + id() + ",-1\n"}}, "factor is -1");
+  expectRefusal({}, "ee_rows.csv: No such file");
+  Files incomplete = basicFiles();
+  incomplete.erase("pulse_templates.csv");
+  expectRefusal(incomplete, "pulse_templates.csv: No such file");
+}
+
+}  // namespace
+}  // namespace hairtrigger::ecal

@@ -1,0 +1,33 @@
+// ECAL events for the tests of the kernels.
+#pragma once
+
+#include "simulation/ecal_readout.hpp"
+#include "tests/kernels/harness.hpp"
+
+namespace hairtrigger::test {
+
+using simulation::EcalDigis;
+using Amplitudes = std::array<float, ecal::kSamples>;
+
+/// Channels of the nominal ECAL, with seeded noise.
+struct Channels {
+  EcalDigis digis;
+  simulation::Random random{1, 0};
+
+  void add(uint32_t cell, const Amplitudes& amplitudes) {
+    simulation::addChannel(wholeDetector().ecal, cell, amplitudes, digis, random);
+  }
+
+  void addInTime(uint32_t cell, float amplitude) {
+    Amplitudes amplitudes{};
+    amplitudes[ecal::kPeakSample] = amplitude;
+    add(cell, amplitudes);
+  }
+
+  /// Of the last channel.
+  std::span<uint16_t> words() { return std::span(digis.samples).last(ecal::kSamples); }
+
+  [[nodiscard]] EventView view() const { return {{}, {}, {}, {digis.detid, digis.samples, digis.sampleCount}}; }
+};
+
+}  // namespace hairtrigger::test
