@@ -51,7 +51,7 @@ Capacity Layout::capacityFor(const Input& input, float room) const {
   const auto share = [&](double usual, uint32_t most) {
     return static_cast<uint32_t>(std::min<double>(room * usual, most));
   };
-  return {.hits = share(1024 + 2 * hits, limits.hits),
+  return {.hits = share(1024 + 1.5 * hits, limits.hits),
           .triplets = share(triplets, limits.triplets),
           .candidates = share(triplets / 2, limits.candidates),
           .tracks = share(256 + hits / 6, limits.tracks)};

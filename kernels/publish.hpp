@@ -1,19 +1,18 @@
-// The last stage: writes the result's columns, which for a GPU lie in the host's memory.
+// Writes the columns of hits and tracks, which for a GPU lie in the host's memory. The vertex finder writes the rest.
 #pragma once
 
 #include "kernels/pixel/hits.hpp"
-#include "kernels/tracks/budget.hpp"
 
 namespace hairtrigger {
 
 struct Publish : Stage {
   static constexpr const char* kName = "publish";
   static constexpr uint32_t kThreads = 128;
+  static constexpr bool kAside = true;
 
   template <class Team>
-  HOST_DEVICE static void run(Team& team, Shared& /*shared*/, const Context& context, const Work& work) {
+  HOST_DEVICE static void run(Team& team, Shared& /*shared*/, const Context& /*context*/, const Work& work) {
     const uint32_t tracks = work.counters->summary.tracks;
-    team.forTasks(1, [&](uint32_t /*task*/) { team.once([&] { *work.output.summary = summaryOf(context, work); }); });
     team.forShare(tracks, [&](uint32_t track) { writeTrack(work, track); });
     using Real = typename Team::Real;
     // Four members to a track, which is the usual number of hits.
@@ -27,21 +26,6 @@ struct Publish : Stage {
   }
 
  private:
-  HOST_DEVICE static EventSummary summaryOf(const Context& context, const Work& work) {
-    const Counters& counters = *work.counters;
-    EventSummary summary = counters.summary;
-    const auto flagIf = [&](bool raised, Flag flag) { summary.flags |= raised ? bit(flag) : 0; };
-    summary.flags |= work.input.flags;
-    flagIf(summary.errorWords > 0, Flag::fedError);
-    flagIf(summary.droppedWords > 0, Flag::droppedWords);
-    flagIf(summary.duplicatePixels > 0, Flag::duplicatePixels);
-    flagIf(!work.hitsFit(), Flag::tooManyHits);
-    flagIf(chainsAbandoned(context, work) || counters.candidates > work.capacity.candidates, Flag::searchLimit);
-    flagIf(counters.accepted > work.capacity.tracks && counters.crowded == 0, Flag::tooManyTracks);
-    summary.hits = usableHits(work);
-    return summary;
-  }
-
   HOST_DEVICE static void writeTrack(const Work& work, uint32_t i) {
     constexpr float kMinInvPt = 1e-5F;  // a straight track is given 100 TeV
     const TrackColumns<Out> out = work.output.tracks;
@@ -64,7 +48,6 @@ struct Publish : Stage {
     out.covTipInvPt[i] = helix.covTipInvPt;
     out.covCotThetaZip[i] = helix.covCotThetaZip;
     out.quality[i] = static_cast<uint8_t>(candidate.quality);
-    out.vertex[i] = work.trackVertex[i];
     out.hitCount[i] = candidate.hitCount;
   }
 

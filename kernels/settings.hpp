@@ -57,9 +57,9 @@ inline constexpr LayerPairs kPhase1LayerPairs{
     {2, 4, 0.06F, 15, 30, 6, false},   {2, 7, 0.06F, -30, -15, 6, false},
     {5, 6, 0.05F, -70, 70, 5, false},  {8, 9, 0.05F, -70, 70, 5, false},
     {0, 2, 0.1F, -20, 20, 20},
-    {1, 3, 0.07F, -22, 22, 20},
-    {0, 5, 0.07F, 0, 30, 9},           {0, 8, 0.07F, -30, 0, 9},
-    {4, 6, 0.03F, -70, 70, 9},         {7, 9, 0.03F, -70, 70, 9}};
+    {1, 3, 0.06F, -22, 22, 20},
+    {0, 5, 0.06F, 0, 30, 9},           {0, 8, 0.06F, -30, 0, 9},
+    {4, 6, 0.025F, -70, 70, 7},        {7, 9, 0.025F, -70, 70, 7}};
 // clang-format on
 
 struct DoubletSettings {
@@ -78,9 +78,9 @@ struct DoubletSettings {
 };
 
 struct TripletSettings {
-  PerLayer maxBend{0.002F / 0.9F, 0.002F / 0.9F, 0.002F / 0.9F, 0.002F / 0.9F, 0.003F / 0.9F};
-  PerLayer maxTip{0.15F, 0.25F};
-  float minPt = 0.35F;
+  PerLayer maxBend{0.002F, 0.002F, 0.002F, 0.002F, 0.0026F};
+  PerLayer maxTip{0.135F, 0.25F};
+  float minPt = 0.4F;
 };
 
 struct FishboneSettings {

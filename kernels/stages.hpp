@@ -1,5 +1,5 @@
 // The chains of the subdetectors, which may run side by side. In each, a stage ends on all of a batch's events before
-// the next begins.
+// the next begins, unless it runs aside.
 #pragma once
 
 #include "kernels/ecal/amplitudes.hpp"
@@ -23,6 +23,7 @@ struct StageList {
   static constexpr size_t kCount = sizeof...(Stages);
   static constexpr std::array<const char*, kCount> kNames{Stages::kName...};
   static constexpr std::array<Subdetectors, kCount> kServed{Stages::kServes...};
+  static constexpr std::array<bool, kCount> kAside{Stages::kAside...};
   static constexpr size_t kSharedBytes = std::max({sizeof(typename Stages::Shared)...});
 
   /// Calls visit(Stage{}, its index) for each in order.
@@ -35,7 +36,7 @@ struct StageList {
 
 using Stages =
     StageList<Prepare, Cluster, CountHits, ScanHits, PlaceHits, Search, Fishbone, Chain, FitChains, SelectLong,
-              RateShort, SelectShort, FindVertices, Publish, ecal::IndexChannels, ecal::FitAmplitudes, ecal::FindTimes,
+              RateShort, SelectShort, Publish, FindVertices, ecal::IndexChannels, ecal::FitAmplitudes, ecal::FindTimes,
               ecal::CleanHits, ecal::FindSeeds, ecal::MeasureClusters, ecal::Publish>;
 
 }  // namespace hairtrigger

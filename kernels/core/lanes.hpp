@@ -59,7 +59,10 @@ HOST_DEVICE Pack bitsAsNumber(const Pack& x) {
 }
 HOST_DEVICE Pack numberAsBits(const Pack& x) { return xsimd::bitwise_cast<Pack>(xsimd::to_int(x)); }
 
-// NOLINTBEGIN(portability-simd-intrinsics): xsimd 8 has no transpose
+// NOLINTBEGIN(portability-simd-intrinsics): xsimd has no transpose, and its min and max promise nothing of NaN
+HOST_DEVICE Pack lesserLanes(const Pack& a, const Pack& b) { return _mm256_min_ps(a, b); }   // a < b ? a : b
+HOST_DEVICE Pack greaterLanes(const Pack& a, const Pack& b) { return _mm256_max_ps(a, b); }  // a > b ? a : b
+
 template <class QuadOf>
 HOST_DEVICE Quad<Pack> transposed(const Pack& /*kind*/, QuadOf quadOf) {
   const auto row = [&](uint32_t lane) { return _mm256_loadu2_m128(&quadOf(lane + 4).xyz.x, &quadOf(lane).xyz.x); };
@@ -241,7 +244,7 @@ HOST_DEVICE T lesser(T a, T b) {
   if constexpr (std::is_arithmetic_v<T>) {
     return a < b ? a : b;
   } else {
-    return select(a < b, a, b);
+    return lesserLanes(a, b);
   }
 }
 
@@ -250,7 +253,7 @@ HOST_DEVICE T greater(T a, T b) {
   if constexpr (std::is_arithmetic_v<T>) {
     return a > b ? a : b;
   } else {
-    return select(a > b, a, b);
+    return greaterLanes(a, b);
   }
 }
 

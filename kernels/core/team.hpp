@@ -18,6 +18,7 @@ struct Stage {
   static constexpr uint32_t kThreads = 256;  ///< of a team on the GPU
   static constexpr uint32_t kTeamsPerMultiprocessor = 4;
   static constexpr bool kOneTeam = false;  ///< for each event
+  static constexpr bool kAside = false;    ///< no later stage waits for it
   struct Shared {};                        ///< a team's fast memory, uninitialised
 };
 

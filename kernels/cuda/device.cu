@@ -1,4 +1,6 @@
 // The CUDA back end: each stream has device memory for one batch, graphs of the stages, and two pinned buffers.
+#include <emmintrin.h>
+
 #include <mutex>
 
 #include "kernels/cuda/launch.cuh"
@@ -30,9 +32,7 @@ struct Lane {
   BatchSize size;
   CudaMemory input = deviceMemory(size.input);
   CudaMemory arrays = deviceMemory(size.arrays);
-  CudaStream stream = make<CudaStream>("creating a stream", [](cudaStream_t* handle) {
-    return cudaStreamCreateWithFlags(handle, cudaStreamNonBlocking);
-  });
+  CudaStream stream = cudaStream();
   LaunchPlan plan;
   std::array<CudaGraphExec, kPixelsAndEcal + 1> graphs;  ///< for each set of subdetectors that a batch may hold
 
@@ -51,10 +51,20 @@ struct Lane {
   }
 
   CudaGraph capture(Subdetectors subdetector) const {
+    const CudaStream side = cudaStream();
+    const CudaEvent mark = cudaEvent(cudaEventDisableTiming);
+    const auto follow = [&](const CudaStream& waiting, const CudaStream& leading) {
+      check(cudaEventRecord(mark.get(), leading.get()), "capturing the graph");
+      check(cudaStreamWaitEvent(waiting.get(), mark.get()), "capturing the graph");
+    };
     check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeThreadLocal), "capturing the graph");
+    follow(side, stream);
     for (size_t stage = 0; stage < kernelNames().size(); ++stage) {
-      if (servedBy(stage) == subdetector) launchStage(stage, plan, stream.get());
+      if (servedBy(stage) != subdetector) continue;
+      if (runsAside(stage)) follow(side, stream);
+      launchStage(stage, plan, (runsAside(stage) ? side : stream).get());
     }
+    follow(stream, side);
     return make<CudaGraph>("capturing the graph",
                            [&](cudaGraph_t* handle) { return cudaStreamEndCapture(stream.get(), handle); });
   }
@@ -66,6 +76,17 @@ struct Lane {
     return graph;
   }
 };
+
+/// The GPU fetches an event 6 us sooner from memory than from a core's cache. `to` is aligned.
+void copyPastCache(std::span<const std::byte> from, std::byte* to) {
+  size_t done = 0;
+  for (; done + sizeof(__m128i) <= from.size(); done += sizeof(__m128i)) {
+    _mm_stream_si128(reinterpret_cast<__m128i*>(to + done),
+                     _mm_loadu_si128(reinterpret_cast<const __m128i*>(&from[done])));
+  }
+  std::copy(from.begin() + done, from.end(), to + done);
+  _mm_sfence();
+}
 
 class PinnedBuffer final : public Buffer, InputStore {
  public:
@@ -97,7 +118,7 @@ class PinnedBuffer final : public Buffer, InputStore {
     }
     works_ = {works, count};
     if (count == 0) return 0;
-    header->events = count;
+    header->events = {count};
     cudaStream_t stream = lane_->stream.get();
     check(cudaMemcpyAsync(lane_->input.get(), input_.get(), staged_.used(), cudaMemcpyHostToDevice, stream),
           "copying a batch in");
@@ -136,7 +157,7 @@ class PinnedBuffer final : public Buffer, InputStore {
   const void* put(std::span<const std::byte> bytes, bool /*lasting*/) override {
     std::byte* copy = nullptr;
     staged_.take(copy, bytes.size());
-    std::copy(bytes.begin(), bytes.end(), copy);
+    copyPastCache(bytes, copy);
     return lane_->input.get() + (copy - input_.get());
   }
 
@@ -163,7 +184,7 @@ class CudaDevice final : public Device {
             makeContext(detector, settings, [this](const void* bytes, size_t size) { return upload(bytes, size); })),
         layout_(context_, detector.pixel, options.keepHits),
         streams_(options.streams != 0 ? options.streams : std::clamp<size_t>(allowedCores() * 3 / 8, 2, 6)),
-        maxBatch_(options.maxBatch != 0 ? options.maxBatch : std::clamp(gpu_.multiProcessorCount / 4, 8, 32)) {
+        maxBatch_(options.maxBatch != 0 ? options.maxBatch : std::clamp(gpu_.multiProcessorCount * 2 / 11, 8, 32)) {
     large_ = std::make_unique<PinnedBuffer>(makeLane(sizeFor(layout_, layout_.largestPlan(), 1)), layout_);
     // A copy from pageable memory may return before it lands, and our streams do not wait for the default one.
     check(cudaDeviceSynchronize(), "uploading the conditions");

@@ -11,11 +11,11 @@ template <class S>
 __global__ void __launch_bounds__(S::kThreads, S::kOneTeam ? 1 : S::kTeamsPerMultiprocessor)
     runStage(const Context* __restrict__ context, const BatchHeader* __restrict__ batch) {
   extern __shared__ __align__(128) std::byte shared[];
-  const uint32_t events = batch->events;
-  const uint32_t event = blockIdx.x % events;
-  const uint32_t index = blockIdx.x / events;
+  const BatchHeader header = *batch;
+  const uint32_t index = blockIdx.x / header.events;
+  const uint32_t event = blockIdx.x - index * header.events.value;
   if (S::kOneTeam && index > 0) return;
-  BlockTeam<S::kThreads> team(index, S::kOneTeam ? 1 : (gridDim.x - event + events - 1) / events);
+  BlockTeam<S::kThreads> team(index, S::kOneTeam ? 1 : (gridDim.x - event + header.events.value - 1) / header.events);
   S::run(team, *reinterpret_cast<typename S::Shared*>(shared), *context,
          reinterpret_cast<const Work*>(batch + 1)[event]);
 }
@@ -37,6 +37,8 @@ void launch(const LaunchPlan& plan, cudaStream_t stream) {
 View<const char*> kernelNames() { return Stages::kNames; }
 
 Subdetectors servedBy(size_t stage) { return Stages::kServed.at(stage); }
+
+bool runsAside(size_t stage) { return Stages::kAside.at(stage); }
 
 cudaError_t checkKernels() {
   cudaFuncAttributes attributes{};

@@ -8,7 +8,7 @@ namespace hairtrigger {
 
 /// A batch in device memory starts with this; its events' Work follows.
 struct alignas(128) BatchHeader {
-  uint32_t events;
+  Divisor events;
 };
 
 struct LaunchPlan {
@@ -20,6 +20,7 @@ struct LaunchPlan {
 
 View<const char*> kernelNames();
 Subdetectors servedBy(size_t stage);
+bool runsAside(size_t stage);
 
 /// cudaSuccess if this program has code for the current GPU.
 cudaError_t checkKernels();

@@ -49,6 +49,12 @@ inline PinnedMemory pinnedMemory(size_t bytes) {
                             [&](std::byte** memory) { return cudaHostAlloc(memory, bytes, cudaHostAllocMapped); });
 }
 
+inline CudaStream cudaStream() {
+  return make<CudaStream>("creating a stream", [](cudaStream_t* stream) {
+    return cudaStreamCreateWithFlags(stream, cudaStreamNonBlocking);
+  });
+}
+
 inline CudaEvent cudaEvent(unsigned flags) {
   return make<CudaEvent>("creating an event",
                          [&](cudaEvent_t* event) { return cudaEventCreateWithFlags(event, flags); });

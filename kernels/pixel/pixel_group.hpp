@@ -96,18 +96,23 @@ class PixelGroup {
     const Divisor keysPerColumn = context_.keysPerColumn;
     const Divisor columnsPerSlot = context_.columnsPerSlot;
     team.forEach(clusters, [&](uint32_t cluster) {
-      const uint32_t slot = sorted_[roots[cluster]].key / keysPerColumn / columnsPerSlot;
-      const uint32_t origin = (slot * columnsPerSlot.value + 1) * keysPerColumn.value + 1;
-      Extent rows;
-      Extent columns;
-      uint32_t charge = 0;
-      for (uint32_t i = roots[cluster]; i != kNone; i = next[i]) {
+      // The root has the lowest key, so it is in the first column. Columns are counted through the whole group here.
+      const Pixel root = sorted_[roots[cluster]];
+      const uint32_t line = root.key / keysPerColumn;
+      const uint32_t place = root.key - line * keysPerColumn.value;
+      Extent rows{place, place, root.charge, root.charge};
+      Extent columns{line, line, root.charge, root.charge};
+      uint32_t charge = root.charge;
+      for (uint32_t i = next[roots[cluster]]; i != kNone; i = next[i]) {
         const Pixel pixel = sorted_[i];
-        const uint32_t column = (pixel.key - origin) / keysPerColumn;
-        rows.add(pixel.key - origin - column * keysPerColumn.value, pixel.charge);
-        columns.add(column, pixel.charge);
+        const uint32_t column = pixel.key / keysPerColumn;
+        rows.add(pixel.key - column * keysPerColumn.value, pixel.charge);
+        columns.addAfterFirst(column, pixel.charge);
         charge += pixel.charge;
       }
+      const uint32_t slot = line / columnsPerSlot;
+      rows.shiftDown(1);
+      columns.shiftDown(slot * columnsPerSlot.value + 1);
       visit(slot, rows, columns, charge);
     });
   }

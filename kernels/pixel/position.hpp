@@ -7,18 +7,31 @@ namespace hairtrigger {
 
 /// A cluster seen along one axis: its first and last row (or column) and the charge in them.
 struct Extent {
-  uint32_t first = kMaxAxisPixels, last = 0;
-  uint32_t firstCharge = 0, lastCharge = 0;
+  uint32_t first, last;
+  uint32_t firstCharge, lastCharge;
 
   HOST_DEVICE void add(uint32_t pixel, uint32_t charge) {
-    // All bits set if a < b; rows and columns are far below 2^31. A branch would be mispredicted half of the time.
-    const auto ifBelow = [](uint32_t a, uint32_t b) {
-      return static_cast<uint32_t>(static_cast<int32_t>(a - b) >> 31);
-    };
-    firstCharge = (firstCharge & ~ifBelow(pixel, first)) + (charge & ~ifBelow(first, pixel));
-    lastCharge = (lastCharge & ~ifBelow(last, pixel)) + (charge & ~ifBelow(pixel, last));
+    firstCharge &= ~ifBelow(pixel, first);
     first = lesser(pixel, first);
+    addAfterFirst(pixel, charge);
+  }
+
+  /// For a pixel that is not before `first`.
+  HOST_DEVICE void addAfterFirst(uint32_t pixel, uint32_t charge) {
+    firstCharge += charge & ~ifBelow(first, pixel);
+    lastCharge = (lastCharge & ~ifBelow(last, pixel)) + (charge & ~ifBelow(pixel, last));
     last = greater(pixel, last);
+  }
+
+  HOST_DEVICE void shiftDown(uint32_t pixels) {
+    first -= pixels;
+    last -= pixels;
+  }
+
+ private:
+  /// All bits set if a < b, both being below 2^31. A branch would be mispredicted half of the time.
+  HOST_DEVICE static uint32_t ifBelow(uint32_t a, uint32_t b) {
+    return static_cast<uint32_t>(static_cast<int32_t>(a - b) >> 31);
   }
 };
 
@@ -40,7 +53,7 @@ HOST_DEVICE Coordinate locate(const Extent& extent, const ModuleAxis& axis, cons
 
   const float middle = axis.lorentzShift + 0.5F * axis.pitch * static_cast<float>(innerLow + innerHigh);
   const float outerWidth = 0.5F * axis.pitch * static_cast<float>(innerLow - outerLow + outerHigh - innerHigh);
-  const float pathWidth = abs(module.thickness * (axis.origin - middle) / module.originZ - axis.lorentzWidth);
+  const float pathWidth = abs(fma(module.thickness / module.originZ, axis.origin - middle, -axis.lorentzWidth));
   const float width = pickFloat((span == 1) & (pathWidth <= axis.pitch), pathWidth, outerWidth);
   const auto low = static_cast<float>(extent.firstCharge);
   const auto high = static_cast<float>(extent.lastCharge);

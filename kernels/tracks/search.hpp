@@ -203,24 +203,24 @@ struct Search : Stage {
     /// tested too.
     template <class Queue, class Test>
     HOST_DEVICE static void scan(Queue& queue, uint32_t item, uint32_t begin, uint32_t end, Test test) {
-      do {
+      const auto queueAll = [&](uint32_t bits) {
+        if (bits == 0) return;
+        uint32_t index = Team::add(queue.count, countBits(bits));
+        if (index >= Queue::kCapacity) return;
+        do {
+          queue.matches[index++] = {item, begin + lowestBit(bits)};
+        } while ((bits &= bits - 1) != 0);
+      };
+      if (kLanes<Real> > 1 && end - begin <= kLanes<Real>) {
+        queueAll(test(begin) & bitsBelow(end - begin));
+        return;
+      }
+      for (; begin < end; begin += 32) {
         const uint32_t size = lesser(end - begin, 32U);
         uint32_t bits = 0;
-        uint32_t i = 0;
-        do {
-          bits |= test(begin + i) << i;
-        } while ((i += kLanes<Real>) < size);
-        bits &= static_cast<uint32_t>((uint64_t{1} << size) - 1);
-        if (bits != 0) {
-          uint32_t index = Team::add(queue.count, countBits(bits));
-          if (index < Queue::kCapacity) [[likely]] {
-            do {
-              queue.matches[index++] = {item, begin + lowestBit(bits)};
-            } while ((bits &= bits - 1) != 0);
-          }
-        }
-        begin += size;
-      } while (begin < end);
+        for (uint32_t i = 0; i < size; i += kLanes<Real>) bits |= test(begin + i) << i;
+        queueAll(bits & ~0U >> (32 - size));
+      }
     }
 
     HOST_DEVICE void report(bool goingOn) {

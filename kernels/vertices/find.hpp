@@ -1,7 +1,8 @@
-// From tracks to published vertices, and each track's vertex.
+// From tracks to published vertices, and each track's vertex. As the last stage, it also writes the summary.
 #pragma once
 
 #include "kernels/core/team.hpp"
+#include "kernels/summary.hpp"
 #include "kernels/vertices/clustering.hpp"
 #include "kernels/vertices/mixture.hpp"
 #include "kernels/vertices/vertex_fit.hpp"
@@ -36,6 +37,8 @@ struct FindVertices : Stage {
                                   ? MixtureClustering(settings.mixture, beam).run(team, passing)
                                   : NeighbourClustering(settings, beam, passing).run(team);
     fitAndPublish(team, settings, work, beam, sources, clusters, scratch);
+    team.forEach(count, [&](uint32_t track) { work.output.tracks.vertex[track] = work.trackVertex[track]; });
+    team.once([&] { *work.output.summary = summaryOf(context, work); });
   }
 
  private:
