@@ -1,6 +1,4 @@
 // The CUDA back end: each stream has device memory for one batch, graphs of the stages, and two pinned buffers.
-#include <emmintrin.h>
-
 #include <mutex>
 
 #include "kernels/cuda/launch.cuh"
@@ -77,17 +75,6 @@ struct Lane {
   }
 };
 
-/// The GPU fetches an event 6 us sooner from memory than from a core's cache. `to` is aligned.
-void copyPastCache(std::span<const std::byte> from, std::byte* to) {
-  size_t done = 0;
-  for (; done + sizeof(__m128i) <= from.size(); done += sizeof(__m128i)) {
-    _mm_stream_si128(reinterpret_cast<__m128i*>(to + done),
-                     _mm_loadu_si128(reinterpret_cast<const __m128i*>(&from[done])));
-  }
-  std::copy(from.begin() + done, from.end(), to + done);
-  _mm_sfence();
-}
-
 class PinnedBuffer final : public Buffer, InputStore {
  public:
   PinnedBuffer(std::shared_ptr<Lane> lane, const Layout& layout) : lane_(std::move(lane)), layout_(layout) {}
@@ -157,7 +144,7 @@ class PinnedBuffer final : public Buffer, InputStore {
   const void* put(std::span<const std::byte> bytes, bool /*lasting*/) override {
     std::byte* copy = nullptr;
     staged_.take(copy, bytes.size());
-    copyPastCache(bytes, copy);
+    std::copy(bytes.begin(), bytes.end(), copy);
     return lane_->input.get() + (copy - input_.get());
   }
 
