@@ -78,7 +78,7 @@ struct Lane {
 class PinnedBuffer final : public Buffer, InputStore {
  public:
   PinnedBuffer(std::shared_ptr<Lane> lane, const Layout& layout) : lane_(std::move(lane)), layout_(layout) {}
-  ~PinnedBuffer() override { cudaEventSynchronize(done_.get()); }
+  ~PinnedBuffer() override { cudaStreamSynchronize(lane_->stream.get()); }
 
   size_t launch(View<EventView> events, float room) override {
     const BatchSize& size = lane_->size;
@@ -110,14 +110,14 @@ class PinnedBuffer final : public Buffer, InputStore {
     check(cudaMemcpyAsync(lane_->input.get(), input_.get(), staged_.used(), cudaMemcpyHostToDevice, stream),
           "copying a batch in");
     check(cudaGraphLaunch(lane_->graphs[present_].get(), stream), "launching a batch");
-    check(cudaEventRecord(done_.get(), stream), "launching a batch");
+    check(cudaEventRecord(done(), stream), "launching a batch");
     return count;
   }
 
-  bool finished() override { return cudaEventQuery(done_.get()) != cudaErrorNotReady; }
+  bool finished() override { return cudaEventQuery(done()) != cudaErrorNotReady; }
 
   View<Work> wait() override {
-    check(cudaEventSynchronize(done_.get()), "running a batch");
+    check(cudaEventSynchronize(done()), "running a batch");
     return works_;
   }
 
@@ -141,6 +141,12 @@ class PinnedBuffer final : public Buffer, InputStore {
   }
 
  private:
+  /// A short batch is worth spinning for. During a long one, the links can use the core.
+  [[nodiscard]] cudaEvent_t done() const {
+    constexpr size_t kLongBatch = 8;
+    return (works_.size() < kLongBatch ? polled_ : sleptOn_).get();
+  }
+
   const void* put(std::span<const std::byte> bytes, bool /*lasting*/) override {
     std::byte* copy = nullptr;
     staged_.take(copy, bytes.size());
@@ -152,7 +158,8 @@ class PinnedBuffer final : public Buffer, InputStore {
   const Layout& layout_;
   PinnedMemory input_ = pinnedMemory(lane_->size.input);
   PinnedMemory output_ = pinnedMemory(lane_->size.output);
-  CudaEvent done_ = cudaEvent(cudaEventDisableTiming);
+  CudaEvent polled_ = cudaEvent(cudaEventDisableTiming);
+  CudaEvent sleptOn_ = cudaEvent(cudaEventDisableTiming | cudaEventBlockingSync);
   Arena staged_;
   View<Work> works_;
   uint32_t present_ = 0;  ///< the Subdetectors of the batch

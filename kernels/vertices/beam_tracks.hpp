@@ -1,35 +1,31 @@
 // The vertex finder's view of the tracks, and its working memory.
 #pragma once
 
-#include "kernels/core/arena.hpp"
+#include <utility>
+
 #include "kernels/core/sort.hpp"
 #include "kernels/work.hpp"
 
 namespace hairtrigger {
 
-/// Hands out a team's fast memory while it lasts, then the event's scratch memory.
+/// Hands out the vertex finder's arrays in turn.
 class Scratch {
  public:
-  /// Holds all arrays of the vertex finder.
-  static size_t bytesFor(size_t tracks) { return 160 * tracks + 32 * Arena::kAlignment; }
+  /// Holds them all: 28 bytes a track throughout, and 56 for the fit, which is more than any clustering takes.
+  HOST_DEVICE static size_t bytesFor(size_t tracks) { return 84 * tracks + 16 * kAlignment; }
 
-  HOST_DEVICE Scratch(std::byte* fast, size_t fastSize, std::byte* slow)
-      : fast_(fast), slow_(slow), fastSize_(fastSize) {}
+  HOST_DEVICE explicit Scratch(std::byte* memory) : next_(memory) {}
 
   template <class T>
-  HOST_DEVICE T* take(size_t count) {
-    T* array = nullptr;
-    if (fast_.used() + count * sizeof(T) <= fastSize_) {
-      fast_.take(array, count);
-    } else {
-      slow_.take(array, count);
-    }
-    return array;
+  HOST_DEVICE T* take(uint32_t count) {
+    const auto bytes = static_cast<uint32_t>(count * sizeof(T));
+    return reinterpret_cast<T*>(std::exchange(next_, next_ + (bytes + kAlignment - 1) / kAlignment * kAlignment));
   }
 
  private:
-  Arena fast_, slow_;
-  size_t fastSize_;
+  static constexpr uint32_t kAlignment = 16;
+
+  std::byte* next_;
 };
 
 struct alignas(16) BeamTrack {

@@ -15,33 +15,45 @@ struct FindVertices : Stage {
   static constexpr bool kOneTeam = true;
 
   struct Shared {
-    alignas(Arena::kAlignment) std::array<std::byte, size_t{54} * 1024> arrays;
+    alignas(16) std::array<std::byte, size_t{90} * 1024> arrays;
     BucketSort sort;
   };
 
   template <class Team>
   HOST_DEVICE static void run(Team& team, Shared& shared, const Context& context, const Work& work) {
-    const VertexSettings& settings = context.settings.vertices;
     const uint32_t count = work.counters->summary.tracks;
-    Scratch scratch(shared.arrays.data(), shared.arrays.size(), work.scratch);
-    auto* tracks = scratch.take<BeamTrack>(count);
-    auto* sources = scratch.take<Source>(count);
-    // Taken twice: the sort's entries are done with before the rest is written.
-    auto* entries = Scratch(scratch).take<BucketSort::Entry>(count);
-    const float reach = context.settings.tracks.maxZip;
-    const uint32_t used = sortAlongBeam(team, shared.sort, context, work, entries, tracks, sources);
-    const BeamTracks beam{used, tracks, scratch.take<uint32_t>(count + 1), BucketSort::Buckets({-reach, reach}),
-                          shared.sort.start.data()};
-    Scratch passing = scratch;
-    const uint32_t clusters = settings.clustering == Clustering::mixture
-                                  ? MixtureClustering(settings.mixture, beam).run(team, passing)
-                                  : NeighbourClustering(settings, beam, passing).run(team);
-    fitAndPublish(team, settings, work, beam, sources, clusters, scratch);
+    // Two calls, so that the compiler knows which kind of memory each works on.
+    if (Scratch::bytesFor(count) <= shared.arrays.size()) {
+      find(team, shared.sort, context, work, count, Scratch(shared.arrays.data()));
+    } else {
+      find(team, shared.sort, context, work, count, Scratch(work.scratch));
+    }
     team.forEach(count, [&](uint32_t track) { work.output.tracks.vertex[track] = work.trackVertex[track]; });
     team.once([&] { *work.output.summary = summaryOf(context, work); });
   }
 
  private:
+  template <class Team>
+  HOST_DEVICE static void find(Team& team, BucketSort& sort, const Context& context, const Work& work, uint32_t count,
+                               Scratch scratch) {
+    const VertexSettings& settings = context.settings.vertices;
+    auto* tracks = scratch.take<BeamTrack>(count);
+    auto* sources = scratch.take<Source>(count);
+    // Taken twice: the sort's arrays are done with before the rest is written.
+    Scratch sorting = scratch;
+    auto* entries = sorting.take<BucketSort::Entry>(count);
+    auto* unsorted = sorting.take<Point>(count);
+    const float reach = context.settings.tracks.maxZip;
+    const uint32_t used = sortAlongBeam(team, sort, context, work, entries, unsorted, tracks, sources);
+    const BeamTracks beam{used, tracks, scratch.take<uint32_t>(count + 1), BucketSort::Buckets({-reach, reach}),
+                          sort.start.data()};
+    Scratch passing = scratch;
+    const uint32_t clusters = settings.clustering == Clustering::mixture
+                                  ? MixtureClustering(settings.mixture, beam).run(team, passing)
+                                  : NeighbourClustering(settings, beam, passing).run(team);
+    fitAndPublish(team, settings, work, beam, sources, clusters, scratch);
+  }
+
   struct alignas(8) Source {
     uint32_t track;  ///< in the output
     float pt2;
@@ -56,23 +68,26 @@ struct FindVertices : Stage {
 
   template <class Team>
   HOST_DEVICE static uint32_t sortAlongBeam(Team& team, BucketSort& sort, const Context& context, const Work& work,
-                                            BucketSort::Entry* entries, BeamTrack* tracks, Source* sources) {
+                                            BucketSort::Entry* entries, Point* unsorted, BeamTrack* tracks,
+                                            Source* sources) {
     constexpr float kMinVariance = 1e-8F;
     const VertexSettings& settings = context.settings.vertices;
     const float reach = context.settings.tracks.maxZip;
+    const uint32_t count = work.counters->summary.tracks;
+    team.forEach(count, [&](uint32_t track) {
+      const Candidate candidate = loaded(work.candidates[work.tracks[track]]);
+      const Helix<float>& helix = candidate.helix;
+      work.trackVertex[track] = -1;
+      unsorted[track] = {isUsed(settings, candidate) ? helix.zip : BucketSort::kLeftOut,
+                         greater(helix.varZip, kMinVariance), greater(abs(helix.invPt), 1 / settings.ptMax)};
+    });
     return sort(
-        team, work.counters->summary.tracks, {-reach, reach}, entries,
-        [&](uint32_t track) {
-          const Candidate candidate = loaded(work.candidates[work.tracks[track]]);
-          work.trackVertex[track] = -1;
-          return isUsed(settings, candidate) ? candidate.helix.zip : BucketSort::kLeftOut;
-        },
+        team, count, {-reach, reach}, entries, [&](uint32_t track) { return unsorted[track].x; },
         [](uint32_t a, uint32_t b) { return a < b; },
         [&](uint32_t rank, uint32_t track) {
-          const Helix<float> helix = work.candidates[work.tracks[track]].helix;
-          const float variance = greater(helix.varZip, kMinVariance);
-          tracks[rank] = {helix.zip, variance, 1 / variance, sqrt(1 / variance)};
-          sources[rank] = {track, square(1 / greater(abs(helix.invPt), 1 / settings.ptMax))};
+          const auto [z, variance, invPt] = unsorted[track];
+          tracks[rank] = {z, variance, 1 / variance, sqrt(1 / variance)};
+          sources[rank] = {track, square(1 / invPt)};
         });
   }
 
