@@ -15,7 +15,7 @@ struct ServiceSettings {
   InputSocket inputSocket = InputSocket::sub;
   std::uint32_t inputQueueMiB = 64;
   std::uint32_t maxMessageBytes = 64U << 20;
-  std::string outputEndpoint = "tcp://127.0.0.1:5556";
+  std::vector<std::string> outputEndpoints{"tcp://127.0.0.1:5556"};
   OutputSocket outputSocket = OutputSocket::pub;
   std::uint32_t outputQueueMiB = 64;
   float drainSeconds = 5;

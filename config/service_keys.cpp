@@ -14,7 +14,7 @@ Keys serviceKeys(Config& config) {
     number("input.queue_mib", service.inputQueueMiB, "MiB", {1, 65536}, "Events that may wait for the engine before the senders are held back."),
     number("input.max_message_bytes", service.maxMessageBytes, "bytes", {1024, 64U << 20}, "A larger message is rejected as too_large."),
 
-    text("output.endpoint", service.outputEndpoint, "The ZeroMQ endpoint that the daemon binds for results."),
+    text("output.endpoint", service.outputEndpoints, "The ZeroMQ endpoints that the daemon binds for results. Each result goes to one of them."),
     choice("output.socket", service.outputSocket, {"pub", "push"}, "The type of the output socket."),
     toggle("output.hits", engine.keepHits, "Whether results hold every pixel hit and every ECAL hit."),
     number("output.queue_mib", service.outputQueueMiB, "MiB", {1, 65536}, "Results that may wait for a consumer before the engine is held back."),

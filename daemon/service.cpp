@@ -24,10 +24,12 @@ class Service final : public Traffic {
         configuration_(configurationId(config, detector)),
         events_(settings_.inputQueueMiB * kMebibyte),
         results_(settings_.outputQueueMiB * kMebibyte),
-        output_(settings_.outputEndpoint,
-                settings_.outputSocket == OutputSocket::pub ? Pattern::pubSub : Pattern::pushPull,
-                config.engine.keepHits ? kTypicalResultBytesWithHits : kTypicalResultBytes),
-        openLinks_(settings_.inputEndpoints.size()) {
+        openLinks_(settings_.inputEndpoints.size()),
+        openOutputs_(settings_.outputEndpoints.size()) {
+    for (const std::string& endpoint : settings_.outputEndpoints) {
+      outputs_.emplace_back(endpoint, settings_.outputSocket == OutputSocket::pub ? Pattern::pubSub : Pattern::pushPull,
+                            config.engine.keepHits ? kTypicalResultBytesWithHits : kTypicalResultBytes);
+    }
     for (const std::string& endpoint : settings_.inputEndpoints) {
       if (std::ranges::count(settings_.inputEndpoints, endpoint) > 1) {
         throw ConfigError(fmt::format("input.endpoint lists {} twice", endpoint));
@@ -43,11 +45,16 @@ class Service final : public Traffic {
                               runPipeline(engine, *this);
                               results_.close();
                             },
-                            [&] { publish(); }, [&] { supervise(); }};
+                            [&] { supervise(); }};
     for (size_t link = 0; link < links_.size(); ++link) tasks.emplace_back([this, link] { receive(link); });
+    std::vector<std::string> bound;
+    for (Sender& output : outputs_) {
+      tasks.emplace_back([&] { publish(output); });
+      bound.push_back(output.endpoint());
+    }
 
     logInfo(fmt::format("ready: events from {}, results on {}, configuration {:016x}",
-                        fmt::join(settings_.inputEndpoints, " "), output_.endpoint(), configuration_));
+                        fmt::join(settings_.inputEndpoints, " "), fmt::join(bound, " "), configuration_));
     try {
       runTasks(tasks, [&] { cancel(); });
     } catch (...) {
@@ -96,25 +103,25 @@ class Service final : public Traffic {
     events_.push(Job{std::move(*message)}, arrival.bytes);
   }
 
-  void publish() {
+  void publish(Sender& output) {
     std::vector<Buffer> messages;
     do {
       messages.clear();
       results_.pop(messages, kResultsPerPop, true);
       for (const Buffer& message : messages) {
-        if (!send(message)) return;
+        if (!send(output, message)) return;
         sent_.add();
       }
     } while (!messages.empty());
-    output_.flush(over_.get_token());
-    over_.request_stop();
+    output.flush(over_.get_token());
+    if (--openOutputs_ == 0) over_.request_stop();
   }
 
-  bool send(const Buffer& message) {
+  bool send(Sender& output, const Buffer& message) {
     for (const auto start = Clock::now(); !over_.stop_requested();) {
-      if (output_.trySend(kResultTopic, message)) return true;
+      if (output.trySend(kResultTopic, message)) return true;
       if (Clock::now() - start > kHeldBackNotice && heldBackLog_.allow()) {
-        logWarning(fmt::format("no consumer is taking results from {}; the input is held back", output_.endpoint()));
+        logWarning(fmt::format("no consumer is taking results from {}; the input is held back", output.endpoint()));
       }
     }
     return false;
@@ -131,7 +138,8 @@ class Service final : public Traffic {
   }
 
   void logClosingCounts() const {
-    const uint64_t published = sent_.value() - output_.queued();
+    uint64_t published = sent_.value();
+    for (const Sender& output : outputs_) published -= output.queued();
     const uint64_t abandoned = ledger_.received() - ledger_.rejected() - published;
     (abandoned == 0 ? logInfo : logWarning)(fmt::format("stopped: received={} published={} {} abandoned={}",
                                                         ledger_.received(), published, ledger_.faults(), abandoned));
@@ -144,9 +152,9 @@ class Service final : public Traffic {
   uint64_t configuration_;
   ByteQueue<Job> events_;
   ByteQueue<Buffer> results_;
-  Sender output_;
+  std::deque<Sender> outputs_;
   std::deque<Receiver> links_;
-  std::atomic<size_t> openLinks_;
+  std::atomic<size_t> openLinks_, openOutputs_;
   std::stop_source stopping_;  ///< take no new input
   std::stop_source over_;      ///< all is drained, or the deadline has passed
   std::atomic<Clock::time_point> lastInput_ = Clock::now();

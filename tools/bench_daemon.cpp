@@ -4,6 +4,7 @@
 #include <condition_variable>
 #include <csignal>
 #include <deque>
+#include <set>
 #include <unordered_map>
 
 #include "daemon/stop_signal.hpp"
@@ -75,8 +76,13 @@ class DaemonBench {
                           playlist.typicalBytes());
       service.inputEndpoints.push_back(links_.back().endpoint());
     }
-    service.outputEndpoint = Sender(fresh("results"), Pattern::pushPull, 1).endpoint();  // finds a free port
-    results_.emplace(service.outputEndpoint, patternOf(service.outputSocket == OutputSocket::pub));
+    service.outputEndpoints.clear();
+    // A result is under a third of its event, but costs a link over half as much.
+    for (size_t link = 0; link < (load.links + 1) / 2; ++link) {
+      // Binding finds a free port.
+      service.outputEndpoints.push_back(Sender(fresh(fmt::format("results{}", link)), Pattern::pushPull, 1).endpoint());
+      results_.emplace_back(service.outputEndpoints.back(), patternOf(service.outputSocket == OutputSocket::pub));
+    }
 
     std::ofstream(folder_ / "config.yaml") << toYaml(config);
     daemon_.emplace(std::vector<std::string>{std::filesystem::read_symlink("/proc/self/exe"), "serve", "--config",
@@ -84,14 +90,10 @@ class DaemonBench {
   }
 
   double run() {
-    // One event over each link shows that all sockets are connected, before the clock starts.
-    for (Sender& link : links_) {
-      const Buffer message = playlist_->next().value().message;
-      while (!link.trySend(kEventTopic, message)) checkAlive();
-      while (!results_->receive()) checkAlive();
-    }
+    connect();
     meter_->start();
-    std::vector<Task> tasks{[&] { collect(); }};
+    std::vector<Task> tasks;
+    for (Receiver& results : results_) tasks.emplace_back([&] { collect(results); });
     for (Sender& link : links_) tasks.emplace_back([&] { feed(link); });
     runTasks(tasks, [&] {
       stop_.raise();
@@ -105,12 +107,23 @@ class DaemonBench {
   }
 
  private:
+  /// Sends events until each link has carried one, before the clock starts.
+  void connect() {
+    for (std::set<size_t> heard; early_ < links_.size() || heard.size() < results_.size(); ++early_) {
+      const Buffer message = playlist_->next().value().message;
+      while (!links_[early_ % links_.size()].trySend(kEventTopic, message)) checkAlive();
+      size_t link = early_;
+      for (; !results_[link % results_.size()].receive(); ++link) checkAlive();
+      heard.insert(link % results_.size());
+    }
+  }
+
   void feed(Sender& link) {
     const std::stop_token stop = stop_.token();
     while (true) {
       const Playlist::Item item = playlist_->next().value();
       setEventNumber(item.message, item.index);
-      const auto due = meter_->due(item.index - links_.size());
+      const auto due = meter_->due(item.index - early_);
       if (std::max(due, Clock::now()) >= meter_->end() || !sleepUntil(due, stop) || !window_.enter(item.index) ||
           !link.send(kEventTopic, item.message, stop)) {
         break;
@@ -119,10 +132,10 @@ class DaemonBench {
     --feeding_;
   }
 
-  void collect() {
+  void collect(Receiver& results) {
     const std::stop_token stop = stop_.token();
     while (feeding_ > 0 || window_.count() > 0) {
-      const auto arrival = results_->receive();
+      const auto arrival = results.receive();
       if (!arrival || stop.stop_requested()) {
         if (window_.count() == 0) lastSign_ = Clock::now();
         checkAlive();
@@ -139,7 +152,7 @@ class DaemonBench {
   void checkAlive() {
     if (stop_.token().stop_requested()) throw std::runtime_error("interrupted");
     if (!daemon_->running()) throw std::runtime_error(fmt::format("the daemon exited with status {}", daemon_->wait()));
-    if (Clock::now() - lastSign_ > kLongestSilence) throw std::runtime_error("the daemon has stopped answering");
+    if (Clock::now() - lastSign_.load() > kLongestSilence) throw std::runtime_error("the daemon has stopped answering");
   }
 
   StopSignal stop_;
@@ -147,11 +160,12 @@ class DaemonBench {
   Meter* meter_;
   TemporaryFolder folder_;
   std::deque<Sender> links_;
-  std::optional<Receiver> results_;
+  std::deque<Receiver> results_;
   std::optional<ChildProcess> daemon_;
   Window window_;
   std::atomic<size_t> feeding_;
-  Clock::time_point lastSign_ = Clock::now();
+  size_t early_ = 0;  ///< events sent before the clock started
+  std::atomic<Clock::time_point> lastSign_ = Clock::now();
 };
 
 }  // namespace

@@ -127,8 +127,7 @@ class BruteForce {
     const Vector3<double> a{other.x - outer.x, other.y - outer.y, other.z - outer.z};
     const Vector3<double> b{inner.x - outer.x, inner.y - outer.y, inner.z - outer.z};
     return other.module != inner.module && dot(a, a) < dot(b, b) &&
-           std::acos(dot(a, b) / std::sqrt(dot(a, a) * dot(b, b))) <=
-               settings_.fishbone.maxAngle * (1 - slack_);
+           std::acos(dot(a, b) / std::sqrt(dot(a, a) * dot(b, b))) <= settings_.fishbone.maxAngle * (1 - slack_);
   }
 
   const TrackSettings& settings_;

@@ -34,8 +34,9 @@ struct Serve : WithEvents {
                 HasSubstr(fmt::format("stopped: received={0} published={0} rejected=0 missed=0 abandoned=0", count)));
   }
 
-  void expectEachRecordedOnce(uint64_t count) const {
-    std::vector<uint64_t> numbers = Contents(results).numbers, expected(count);
+  void expectEachRecordedOnce(uint64_t count, std::vector<uint64_t> numbers = {}) const {
+    std::ranges::copy(Contents(results).numbers, std::back_inserter(numbers));
+    std::vector<uint64_t> expected(count);
     std::ranges::sort(numbers);
     std::iota(expected.begin(), expected.end(), 0);
     EXPECT_EQ(numbers, expected);
@@ -66,6 +67,21 @@ TEST_F(Serve, TakesSeveralPullLinksOverTcp) {
   succeed(record(kCount) + Arguments{"--socket", "pull"});
   expectAllPublished(daemon, kCount);
   expectEachRecordedOnce(kCount);
+}
+
+TEST_F(Serve, SharesResultsAmongSeveralOutputs) {
+  constexpr uint64_t kCount = 20 * kEvents;
+  const std::string first = output, second = "ipc://" + folder / "out2", more = folder / "more.rec";
+  output = fmt::format("['{}', '{}']", first, second);
+  Program daemon(serve({"shutdown.drain_seconds=60"}));
+  Program consumer({"record", "--from", first, results});
+  succeed(replay(kCount));
+  daemon.awaitLog("no consumer is taking results from " + second);
+  Program lateConsumer({"record", "--from", second, more});
+  expectAllPublished(daemon, kCount);
+  EXPECT_EQ(consumer.stop(), 0);
+  EXPECT_EQ(lateConsumer.stop(), 0);
+  expectEachRecordedOnce(kCount, Contents(more).numbers);
 }
 
 TEST_F(Serve, ALateOrPausedConsumerHoldsTheSenderBackAndLosesNothing) {
