@@ -80,6 +80,11 @@ struct alignas(16) Link {
   float cosTheta;
 };
 
+template <class Real>
+HOST_DEVICE Real cosThetaOf(const Vector3<Real>& step) {
+  return step.z / sqrt(dot(step, step));
+}
+
 struct alignas(8) Triplet {
   uint32_t next;  ///< in the list of its inner link's bucket
   bool startsTrack;

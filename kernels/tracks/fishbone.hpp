@@ -12,6 +12,11 @@ HOST_DEVICE bool usesLateFishbone(const Context& context) {
   return context.settings.tracks.fishbone.late && !context.settings.tracks.fishbone.early;
 }
 
+/// A quick test of a doublet against another link to its end.
+HOST_DEVICE bool mayBeAligned(uint32_t from, float cosTheta, const Link& other, float maxAngle) {
+  return (other.from != from) & (abs(other.cosTheta - cosTheta) <= 1.01F * maxAngle);
+}
+
 /// For doublets from hits `a` and `b` to `end`: positive if the first is to be dropped, negative if the second, else 0.
 HOST_DEVICE float shadowing(const Work& work, float maxAngle, uint32_t a, uint32_t b, uint32_t end) {
   const Hit hitA = loaded(work.hits[a]);
@@ -39,7 +44,7 @@ struct Fishbone : Stage {
       for (Link other = own; other.next != kNone && budget.spend(1);) {
         const uint32_t next = other.next;
         other = loaded(links[next]);
-        if ((other.from == own.from) | (abs(other.cosTheta - own.cosTheta) > 1.01F * settings.maxAngle)) continue;
+        if (!mayBeAligned(own.from, own.cosTheta, other, settings.maxAngle)) continue;
         const float verdict = shadowing(work, settings.maxAngle, own.from, other.from, own.to);
         if (verdict != 0) work.triplets[(verdict > 0 ? index : next) / 2].shadowed = true;
       }
@@ -52,11 +57,14 @@ struct Fishbone : Stage {
 HOST_DEVICE bool hasShadowedDoublet(const Context& context, const Work& work, const uint32_t* hits, uint32_t length) {
   const float maxAngle = context.settings.tracks.fishbone.maxAngle;
   for (uint32_t i = 1; i < length; ++i) {
-    for (uint32_t link = work.firstLink[hits[i]]; link != kNone; link = work.links[link].next) {
-      if (work.triplets[link / 2].onChain &&
-          shadowing(work, maxAngle, hits[i - 1], work.links[link].from, hits[i]) > 0) {
+    const float cosTheta = cosThetaOf(work.hits[hits[i]].position() - work.hits[hits[i - 1]].position());
+    for (uint32_t index = work.firstLink[hits[i]]; index != kNone;) {
+      const Link other = loaded(work.links[index]);
+      if (mayBeAligned(hits[i - 1], cosTheta, other, maxAngle) && work.triplets[index / 2].onChain &&
+          shadowing(work, maxAngle, hits[i - 1], other.from, hits[i]) > 0) {
         return true;
       }
+      index = other.next;
     }
   }
   return false;

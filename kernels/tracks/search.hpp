@@ -125,9 +125,8 @@ struct Search : Stage {
       const TrackSettings& settings = context.settings.tracks;
       const uint32_t standAlone =
           laneBits((tip < settings.threeHits.maxTip) & (curvature * settings.threeHits.minPt < context.gevPerCm));
-      const auto cosTheta = [](const Vector3<Real>& step) { return step.z / sqrt(dot(step, step)); };
-      const Real innerCos = cosTheta(position(1) - position(0));
-      const Real outerCos = cosTheta(position(2) - position(1));
+      const Real innerCos = cosThetaOf(position(1) - position(0));
+      const Real outerCos = cosThetaOf(position(2) - position(1));
       forEachLane<Real>(passes, filled, [&](uint32_t lane) {
         const uint32_t index = Team::append(work.counters->triplets);
         if (index >= work.capacity.triplets) return;
