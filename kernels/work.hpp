@@ -131,6 +131,7 @@ struct alignas(16) Contender {
 struct alignas(16) Claim {
   uint64_t bestBid;
   uint32_t takenIn;  ///< the round in which a track took it
+  uint32_t links;    ///< that end on it; counted only for the late fishbone
 };
 
 struct Output {

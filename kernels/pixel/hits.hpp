@@ -110,7 +110,7 @@ struct PlaceHits : Stage {
       work.yByModule[inModule] = yLocal;
       work.firstLink[index] = kNone;
       work.firstTriplet[index] = {{kNone, kNone, kNone, kNone}};
-      work.claims[index] = {~uint64_t{0}, kNone};
+      work.claims[index] = {~uint64_t{0}, kNone, 0};
     });
     if constexpr (kLanes<typename Team::Real> > 1) copyToColumns<typename Team::Real>(grid, 2 * usableHits(work));
   }

@@ -40,10 +40,7 @@ struct Chain : Stage {
     if (!usesLateFishbone(context)) return;
     for (uint32_t i = 0; i < path.size; ++i) work.triplets[path.triplets[i]].onChain = true;
     // Pays for the late fishbone's walk.
-    for (uint32_t i = 1; i < length; ++i) {
-      for (uint32_t link = work.firstLink[path.hits[i]]; link != kNone && budget.spend(1);)
-        link = work.links[link].next;
-    }
+    for (uint32_t i = 1; i < length; ++i) budget.spend(work.claims[path.hits[i]].links);
   }
 
   /// Depth first. The layer pairs have no cycle, so the path cannot overflow.

@@ -35,6 +35,10 @@ struct Fishbone : Stage {
   template <class Team>
   HOST_DEVICE static void run(Team& team, Shared& /*shared*/, const Context& context, const Work& work) {
     const FishboneSettings settings = context.settings.tracks.fishbone;
+    if (usesLateFishbone(context)) {
+      team.forShare(2 * usableTriplets(context, work),
+                    [&](uint32_t index) { Team::add(work.claims[work.links[index].to].links, 1U); });
+    }
     if (!settings.early) return;
     Budget<Team> budget(context, work);
     const Link* links = work.links;
