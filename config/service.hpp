@@ -19,6 +19,7 @@ struct ServiceSettings {
   OutputSocket outputSocket = OutputSocket::pub;
   std::uint32_t outputQueueMiB = 64;
   float drainSeconds = 5;
+  std::uint16_t monitoringPort = 0;
   float statusSeconds = 60;
 };
 

@@ -1,4 +1,4 @@
-find_package(Boost 1.74 REQUIRED)
+find_package(Boost 1.81 REQUIRED)
 
 add_library(hairtrigger_daemon STATIC ledger.cpp pipeline.cpp service.cpp stop_signal.cpp threads.cpp)
 target_link_libraries(hairtrigger_daemon

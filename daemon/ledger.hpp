@@ -22,6 +22,9 @@ class Ledger {
   /// "rejected=3 (malformed=2 too_large=1) missed=0"
   [[nodiscard]] std::string faults() const;
 
+  /// The counts in Prometheus's text format.
+  [[nodiscard]] std::string metrics(uint64_t published) const;
+
  private:
   Counter received_, missed_;
   std::array<Counter, kRejectionNames.size()> rejected_;

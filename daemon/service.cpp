@@ -5,6 +5,7 @@
 #include "daemon/byte_queue.hpp"
 #include "daemon/ledger.hpp"
 #include "daemon/pipeline.hpp"
+#include "monitoring/http_server.hpp"
 #include "protocol/sender.hpp"
 
 namespace hairtrigger {
@@ -53,6 +54,10 @@ class Service final : public Traffic {
       bound.push_back(output.endpoint());
     }
 
+    const HttpServer http(settings_.monitoringPort,
+                          {{"/healthz", [&] { return stopping_.stop_requested() ? "draining\n" : "ok\n"; }},
+                           {"/metrics", [&] { return ledger_.metrics(sent_.value()); }}});
+    logInfo(fmt::format("monitoring on http://127.0.0.1:{}", http.port()));
     logInfo(fmt::format("ready: events from {}, results on {}, configuration {:016x}",
                         fmt::join(settings_.inputEndpoints, " "), fmt::join(bound, " "), configuration_));
     try {

@@ -70,6 +70,7 @@ class DaemonBench {
     };
     const auto patternOf = [](bool pubSub) { return pubSub ? Pattern::pubSub : Pattern::pushPull; };
     ServiceSettings& service = config.service;
+    service.monitoringPort = 0;
     service.inputEndpoints.clear();
     for (size_t link = 0; link < load.links; ++link) {
       links_.emplace_back(fresh(std::to_string(link)), patternOf(service.inputSocket == InputSocket::sub),
@@ -93,6 +94,7 @@ class DaemonBench {
     connect();
     meter_->start();
     std::vector<Task> tasks;
+    tasks.reserve(results_.size() + links_.size());
     for (Receiver& results : results_) tasks.emplace_back([&] { collect(results); });
     for (Sender& link : links_) tasks.emplace_back([&] { feed(link); });
     runTasks(tasks, [&] {

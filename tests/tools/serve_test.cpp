@@ -102,6 +102,34 @@ TEST_F(Serve, ALateOrPausedConsumerHoldsTheSenderBackAndLosesNothing) {
   expectEachRecordedOnce(kCount);
 }
 
+TEST_F(Serve, ReportsItsHealthAndCountsOverHttp) {
+  Program daemon(serve({"monitoring.port=0"}));
+  const std::string port = daemon.awaitLog("monitoring on http://127.0.0.1:");
+  Socket client(zmq::socket_type::stream, 1);
+  const auto ask = [&](const std::string& request) {
+    Socket socket(zmq::socket_type::stream, 1);
+    socket.connect("tcp://127.0.0.1:" + port);
+    zmq::message_t peer, part;
+    // A raw socket reports a connection, and its end, as an empty message.
+    const auto receive = [&] { return eventually([&] { return socket->recv(peer) && socket->recv(part); }); };
+    receive();
+    socket->send(peer, zmq::send_flags::sndmore);
+    socket->send(zmq::buffer(request + " HTTP/1.1\r\n\r\n"));
+    std::string answer;
+    while (receive() && !part.empty()) answer += part.to_string();
+    return answer;
+  };
+  client.connect("tcp://127.0.0.1:" + port);  // and says nothing
+  Program sender(replay(kEvents));
+  succeed(record(kEvents));
+  EXPECT_THAT(ask("GET /healthz"), testing::AllOf(HasSubstr("200 OK"), testing::EndsWith("ok\n")));
+  EXPECT_THAT(ask("GET /metrics"), HasSubstr("\nhairtrigger_events_received_total 12\n"));
+  EXPECT_TRUE(eventually([&] { return ask("GET /metrics").find("published_total 12\n") != std::string::npos; }));
+  EXPECT_THAT(ask("GET /other"), HasSubstr("404"));
+  EXPECT_THAT(ask("POST /healthz"), HasSubstr("405"));
+  expectAllPublished(daemon, kEvents);
+}
+
 TEST_F(Serve, DrainsOnSigterm) {
   constexpr uint64_t kCount = 5 * kEvents;
   Program daemon(serve({"shutdown.drain_seconds=60"}));
