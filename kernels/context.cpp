@@ -7,7 +7,6 @@
 namespace hairtrigger {
 namespace {
 
-constexpr float kGevPerCmTesla = 0.0114256972711507F / 3.8F;  // CMS's nominal figure for 3.8 T
 constexpr float kNoCut = 1e6F;
 constexpr float kLayerMargin = 0.05F;  // cm; Lorentz drift can place a hit beyond its sensor
 constexpr float kPhiMargin = 0.03F;    // rad that a track turns while it crosses a layer

@@ -7,9 +7,6 @@
 
 namespace hairtrigger::simulation {
 
-/// pT over radius, in GeV/cm, for each tesla: the nominal figure of CMS, which the track fits use too.
-inline constexpr float kGevPerCmTesla = 0.0114256972711507F / 3.8F;
-
 class Transport {
  public:
   /// Keeps a reference to the detector.

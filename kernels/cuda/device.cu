@@ -233,6 +233,8 @@ class CudaDevice final : public Device {
 }  // namespace
 
 std::string whyNoCuda() {
+  int driver = 0;
+  if (cudaDriverGetVersion(&driver) == cudaSuccess && driver == 0) return "no NVIDIA driver is installed";
   int count = 0;
   cudaError_t status = cudaGetDeviceCount(&count);
   if (status == cudaSuccess) status = checkKernels();

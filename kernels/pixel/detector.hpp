@@ -9,6 +9,9 @@
 
 namespace hairtrigger {
 
+inline constexpr float kGevPerCmTesla =
+    0.0114256972711507F / 3.8F;  ///< pT over radius and field; CMS's figure for 3.8 T
+
 inline constexpr uint32_t kMaxLayers = 32;
 inline constexpr uint32_t kMaxAxisPixels = 2046;  ///< rows or columns of a module
 inline constexpr uint32_t kLinksPerFed = 48;
