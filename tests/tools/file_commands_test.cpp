@@ -96,7 +96,12 @@ TEST_F(FileCommands, CheckConfigPrintsWhatLoadsAgain) {
   EXPECT_EQ(succeed({"check-config", "--config", save(folder / "all.yaml", yaml)}), yaml);
 }
 
-TEST_F(FileCommands, BenchReportsInEveryMode) {
+/// Without the ECAL, so that events finish within the measurement under the sanitizers too.
+struct Bench : WithEvents {
+  Bench() : WithEvents(false) {}
+};
+
+TEST_F(Bench, ReportsInEveryMode) {
   for (const Arguments& mode : std::vector<Arguments>{
            {},
            {"--in-flight", "1"},

@@ -80,14 +80,17 @@ inline void expectFailure(const Arguments& arguments, int status, const std::str
 struct WithEvents : testing::Test {
   static constexpr uint64_t kEvents = 12;
 
-  WithEvents() {
+  explicit WithEvents(bool withEcal = true) {
     const Config config;
     const Detector detector = loadDetector(config);
     const simulation::Simulator simulator(detector, config.physics, {.pileup = 1});
     RecordingWriter writer(events, detector.pixel.id, IfExists::refuse);
     for (uint64_t i = 0; i < kEvents; ++i) {
       const Envelope envelope{.id = {.event = i * 5 % kEvents}, .detector = detector.pixel.id};
-      writer.write(kEventTopic, encode(envelope, simulator.event(i).rawView()));
+      const auto event = simulator.event(i);
+      EventView view = event.rawView();
+      if (!withEcal) view.ecal = {};
+      writer.write(kEventTopic, encode(envelope, view));
     }
   }
 

@@ -14,6 +14,9 @@ using namespace std::chrono_literals;
 using testing::HasSubstr;
 
 struct Serve : WithEvents {
+  /// The ECAL would make the tests of many events too slow under the sanitizers.
+  explicit Serve(bool withEcal = false) : WithEvents(withEcal) {}
+
   [[nodiscard]] Arguments serve(const Arguments& settings = {}, const std::string& from = "") const {
     Arguments arguments{"serve", "--set", "input.endpoint=" + (from.empty() ? input : from)};
     for (const std::string& setting : Arguments{"output.endpoint=" + output} + settings) {
@@ -46,7 +49,11 @@ struct Serve : WithEvents {
   Arguments smallQueues{"input.queue_mib=1", "output.queue_mib=1", "output.hits=true"};
 };
 
-TEST_F(Serve, GivesExactlyWhatProcessGives) {
+struct ServeBothDetectors : Serve {
+  ServeBothDetectors() : Serve(true) {}
+};
+
+TEST_F(ServeBothDetectors, GivesExactlyWhatProcessGives) {
   Program sender(replay(kEvents));
   Program daemon(serve({"output.hits=true", "engine.threads=3"}));
   succeed(record(kEvents));
