@@ -31,7 +31,7 @@ Keys allKeys(Config& config) {
   return keys;
 }
 
-Config loadConfigFiles(const std::vector<std::string>& files, const std::vector<std::string>& overrides) {
+Config loadConfig(const std::vector<std::string>& files, const std::vector<std::string>& overrides) {
   Config config;
   const Keys keys = allKeys(config);
   LayerPairs& pairs = config.physics.tracks.layerPairs;
@@ -45,10 +45,6 @@ Config loadConfigFiles(const std::vector<std::string>& files, const std::vector<
   errorFlags(config.service);
   cpuList(config.service);
   return config;
-}
-
-Config loadConfig(const std::optional<std::filesystem::path>& file, const std::vector<std::string>& overrides) {
-  return loadConfigFiles(file ? std::vector{file->string()} : std::vector<std::string>(), overrides);
 }
 
 std::string toYaml(const Config& config) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -39,11 +38,8 @@ struct Config {
 
 constexpr std::string_view nameOf(Backend backend) { return backend == Backend::cuda ? "cuda" : "cpu"; }
 
-/// The defaults, then the file, then each `key=value` override. Throws ConfigError.
-Config loadConfig(const std::optional<std::filesystem::path>& file, const std::vector<std::string>& overrides);
-
-/// Likewise, with each file in turn.
-Config loadConfigFiles(const std::vector<std::string>& files, const std::vector<std::string>& overrides);
+/// The defaults, then each file, then each `key=value` override. Throws ConfigError.
+Config loadConfig(const std::vector<std::string>& files, const std::vector<std::string>& overrides);
 
 /// Every setting, as block YAML that loads again.
 std::string toYaml(const Config& config);

@@ -23,7 +23,7 @@ Config ConfigOptions::load() const {
   std::vector<std::string> overrides = overrides_;
   if (!backend_.empty()) overrides.push_back("engine.backend=" + backend_);
   if (threads_ != 0) overrides.push_back("engine.threads=" + std::to_string(threads_));
-  Config config = loadConfigFiles(files_, overrides);
+  Config config = loadConfig(files_, overrides);
   if (!pixelConditions_.empty()) config.pixelConditions = pixelConditions_;  // a path need not be valid YAML
   if (!ecalConditions_.empty()) config.ecalConditions = ecalConditions_;
   return config;

@@ -150,7 +150,7 @@ TEST_F(KeysTest, OverridesAreYamlExceptForPlainText) {
 TEST(Config, DefaultsAreInRangeAndDeclaredOnce) {
   const std::string yaml = toYaml(Config{});
   const TemporaryFolder folder;
-  EXPECT_EQ(toYaml(loadConfig(save(folder / "defaults.yaml", yaml), {})), yaml);
+  EXPECT_EQ(toYaml(loadConfig({save(folder / "defaults.yaml", yaml)}, {})), yaml);
 }
 
 TEST(Config, IdFollowsPhysicsAndDetectorOnly) {

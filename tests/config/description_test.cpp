@@ -31,7 +31,7 @@ void expectNear(Point got, Point expected) {
 }
 
 struct Described : testing::Test {
-  [[nodiscard]] Config read(const std::string& yaml) const { return loadConfig(save(folder / "a.yaml", yaml), {}); }
+  [[nodiscard]] Config read(const std::string& yaml) const { return loadConfig({save(folder / "a.yaml", yaml)}, {}); }
   [[nodiscard]] PixelDetector build(const std::string& yaml) const { return loadDetector(read(yaml)).pixel; }
 
   void expectRefusal(const std::string& yaml, const std::string& message) const {
@@ -42,7 +42,7 @@ struct Described : testing::Test {
   void expectToSurviveWriting(const Config& config) const {
     writeDescription(config, folder / "first");
     fs::rename(folder / "first", folder / "moved");
-    const Config written = loadConfig(folder / "moved/detector.yaml", {});
+    const Config written = loadConfig({folder / "moved/detector.yaml"}, {});
     EXPECT_EQ(loadDetector(written).pixel.id, loadDetector(config).pixel.id);
     EXPECT_EQ(idOf(written), idOf(config));
   }
@@ -69,7 +69,7 @@ TEST_F(Described, RegularLayersAreWhereTheySay) {
 }
 
 TEST_F(Described, Phase2HasItsLayersAndModules) {
-  const PixelDetector detector = loadDetector(loadConfig(kPhase2, {})).pixel;
+  const PixelDetector detector = loadDetector(loadConfig({kPhase2}, {})).pixel;
   EXPECT_EQ(detector.layers.size(), 28U);
   EXPECT_EQ(detector.modules.size(), 3892U);
   EXPECT_EQ(std::ranges::find(detector.modules, 4, &Module::layer) - detector.modules.begin(), 756);
@@ -192,8 +192,8 @@ TEST_F(Described, PrintedSettingsLoadFromAnotherFolder) {
   Config relative = read(withTable);
   relative.detector.modules = fs::relative(folder / "modules.csv");
   for (const Config& config :
-       {relative, loadConfig(kPhase2, {"masks.chips=[{module: 1, chip: 1}]", "beam_spot.z=1"})}) {
-    EXPECT_EQ(idOf(loadConfig(save(folder / "other/b.yaml", toYaml(config)), {})), idOf(config));
+       {relative, loadConfig({kPhase2}, {"masks.chips=[{module: 1, chip: 1}]", "beam_spot.z=1"})}) {
+    EXPECT_EQ(idOf(loadConfig({save(folder / "other/b.yaml", toYaml(config))}, {})), idOf(config));
   }
 }
 
@@ -232,7 +232,7 @@ TEST_F(Described, PairsAreDerivedUnlessTheyAreGiven) {
 }
 
 TEST_F(Described, LaterFilesWin) {
-  const Config config = loadConfigFiles({kPhase2, save(folder / "b.yaml", "pixel.knee_factor: 2")}, {});
+  const Config config = loadConfig({kPhase2, save(folder / "b.yaml", "pixel.knee_factor: 2")}, {});
   EXPECT_EQ(config.detector.id, "ideal-phase2");
   EXPECT_EQ(config.physics.pixel.kneeFactor, 2);
 }

@@ -72,8 +72,8 @@ TEST(IdealDetector, CablesEveryChipAndEachModuleToOneFed) {
 
 TEST(Files, ThatCannotBeReadAreNamed) {
   EXPECT_THAT([] { load("nowhere"); }, ThrowsMessage<ConfigError>("nowhere/cpefast.bin: No such file or directory"));
-  EXPECT_THAT([] { loadConfig(".", {}); }, ThrowsMessage<ConfigError>(".: Is a directory"));
-  EXPECT_THAT([] { loadConfig("/dev/zero", {}); }, ThrowsMessage<ConfigError>(HasSubstr("/dev/zero: longer than")));
+  EXPECT_THAT([] { loadConfig({"."}, {}); }, ThrowsMessage<ConfigError>(".: Is a directory"));
+  EXPECT_THAT([] { loadConfig({"/dev/zero"}, {}); }, ThrowsMessage<ConfigError>(HasSubstr("/dev/zero: longer than")));
 }
 
 /// Works on a copy, which tests may damage.

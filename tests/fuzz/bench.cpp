@@ -73,7 +73,7 @@ Buffer Bench::process(const Envelope& envelope, const EventView& event) {
 }
 
 const Config& usualConfig() {
-  static const Config config = loadConfig(HAIRTRIGGER_SOURCE_DIR "/config/menu.yaml", {});
+  static const Config config = loadConfig({HAIRTRIGGER_SOURCE_DIR "/config/menu.yaml"}, {});
   return config;
 }
 

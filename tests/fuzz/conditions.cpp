@@ -30,7 +30,7 @@ Files describedFiles() {
         fmt::format("{0},{1},1,{2},0,row_column\n{0},{1},2,{2},1,double_column\n", module % 2, module + 1, module);
     gains += fmt::format("{},1,2\n", module);
   }
-  writeDescription(loadConfig(save(scratch("regular.yaml"), kRegular),
+  writeDescription(loadConfig({save(scratch("regular.yaml"), kRegular)},
                               {"detector.cabling=" + save(scratch("cabling.csv"), cabling)}),
                    scratch("described"));
   Files files{{"regular.yaml", kRegular}, {"cabling.csv", cabling}, {"gains.csv", gains}};
@@ -84,7 +84,7 @@ Config configFor(const std::string& name) {
     config.pixelConditions = scratch("");
     return config;
   }
-  config = loadConfig(scratch(name == "regular.yaml" ? name : "detector.yaml"), {});
+  config = loadConfig({scratch(name == "regular.yaml" ? name : "detector.yaml")}, {});
   // A path of the fuzzer's making is never opened.
   config.pixelConditions = config.ecalConditions = "";
   Description& description = config.detector;
@@ -100,7 +100,7 @@ Config configFor(const std::string& name) {
 bool use(const std::string& name) {
   static const simulation::Event phase1 = smallEvent(usualDetector(), usualConfig().physics);
   static const simulation::Event described = [] {
-    const Config config = loadConfig(save(scratch("valid.yaml"), kRegular), {});
+    const Config config = loadConfig({save(scratch("valid.yaml"), kRegular)}, {});
     return smallEvent(loadDetector(config), config.physics);
   }();
   try {

@@ -14,7 +14,7 @@ std::optional<Config> load(const std::string& input) {
   std::vector<std::string> overrides;
   for (std::string part; std::getline(parts, part, '\0');) overrides.push_back(part);
   try {
-    return loadConfig(save(scratch("input.yaml"), yaml), overrides);
+    return loadConfig({save(scratch("input.yaml"), yaml)}, overrides);
   } catch (const ConfigError&) {
     return std::nullopt;
   }
@@ -49,7 +49,7 @@ void tryInput(std::string_view input) {
   const auto config = load(std::string(input));
   if (!config) return;
   const std::string printed = toYaml(*config);
-  check(toYaml(loadConfig(save(scratch("printed.yaml"), printed), {})) == printed);
+  check(toYaml(loadConfig({save(scratch("printed.yaml"), printed)}, {})) == printed);
 
   const ResultView& view = std::get<Result>(sample.body).view;
   trigger::Trigger trigger(config->menu, config->physics);

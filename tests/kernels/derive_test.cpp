@@ -28,7 +28,7 @@ class Derived : public testing::TestWithParam<std::string> {
                              : GetParam() == "barrel" ? kSmallBarrel
                                                       : "";
     config =
-        loadConfig(save(folder / "a.yaml", yaml),
+        loadConfig({save(folder / "a.yaml", yaml)},
                    {"tracks.layer_pairs=auto", "tracks.triplets={max_bend: auto, max_tip: auto}",
                     "tracks.doublets={min_pt: 0.6, max_z0: 10, max_skipped_layers: 1}", "beam_spot={x: 0.1, z: 1}"});
     conditions = loadDetector(config);

@@ -70,7 +70,7 @@ TEST_P(Detectors, MasksApplyBeforeTheLimitOnAModule) {
 
 TEST_P(Detectors, MasksWorkWithoutATableOfGains) {
   const Config config =
-      loadConfig(kPhase2, {"masks={modules: [0], chips: [{module: 1, chip: 0}, {module: 400, chip: 2}]}"});
+      loadConfig({kPhase2}, {"masks={modules: [0], chips: [{module: 1, chip: 0}, {module: 400, chip: 2}]}"});
   Digis digis;
   for (const uint32_t module : {0, 1, 2, 400}) addGrid(digis, loadDetector(config).pixel, module, 677, 217, 9);
   const Hits hits = runWith(config, viewOf(digis)).hits;
@@ -86,7 +86,7 @@ TEST_P(Detectors, Phase2ChargeHasTwoSlopes) {
     addDigi(digis, 100 * adc, 600, 400, adc);
     expected.push_back(std::min(65535U, adc < 8 ? 1000 + 1500 * adc + 750 : 1000 + 1500 * (4 * adc - 22)));
   }
-  EXPECT_EQ(runWith(loadConfig(kPhase2, {"pixel.min_cluster_charge=0"}), viewOf(digis)).hits.charge, expected);
+  EXPECT_EQ(runWith(loadConfig({kPhase2}, {"pixel.min_cluster_charge=0"}), viewOf(digis)).hits.charge, expected);
 }
 
 TEST_P(Detectors, Run3GainsGiveElectrons) {
@@ -105,7 +105,7 @@ TEST_P(Detectors, Run3GainsGiveElectrons) {
 }
 
 TEST_P(Detectors, HitsGivenByLayerFindTheirModules) {
-  for (Config config : {Config(), loadConfig(kPhase2, {})}) {
+  for (Config config : {Config(), loadConfig({kPhase2}, {})}) {
     config.beamSpot = {0.1F, -0.2F, 1.5F};
     const Detector conditions = loadDetector(config);
     const auto engine = engineWith(config.physics, conditions);

@@ -83,7 +83,7 @@ const simulation::Event& collisions(int pileup, uint64_t number) {
   return entry->second;
 }
 
-Settings patatrackSettings() { return loadConfig(HAIRTRIGGER_SOURCE_DIR "/config/patatrack.yaml", {}).physics; }
+Settings patatrackSettings() { return loadConfig({HAIRTRIGGER_SOURCE_DIR "/config/patatrack.yaml"}, {}).physics; }
 
 EventView viewOf(const RawData& raw) {
   EventView event;

@@ -10,11 +10,13 @@
 namespace hairtrigger::test {
 namespace {
 
+constexpr const char* kHeavyIon = HAIRTRIGGER_SOURCE_DIR "/config/heavy_ion.yaml";
+constexpr const char* kPhase2 = HAIRTRIGGER_SOURCE_DIR "/config/phase2.yaml";
+
 class Preset {
  public:
-  explicit Preset(const std::string& file, const std::vector<std::string>& overrides = {})
-      : config_(loadConfig(file.empty() ? std::nullopt : std::optional(HAIRTRIGGER_SOURCE_DIR "/" + file), overrides)),
-        detector_(loadDetector(config_)) {}
+  explicit Preset(const std::vector<std::string>& files, const std::vector<std::string>& overrides = {})
+      : config_(loadConfig(files, overrides)), detector_(loadDetector(config_)) {}
 
   [[nodiscard]] simulation::Event event(uint64_t number) const {
     const simulation::Defaults& defaults = config_.simulation;
@@ -79,7 +81,7 @@ double strayShare(const simulation::Truth& truth, const TrackColumns<Vector>& tr
 ON_EVERY_BACKEND(Presets);
 
 TEST_P(Presets, AHeavyIonCollisionGivesItsTracksAndOneVertex) {
-  const Preset preset("config/heavy_ion.yaml");
+  const Preset preset({kHeavyIon});
   const simulation::Event event = preset.event(0);
   const Outcome outcome = preset.reconstruct(GetParam(), event.rawView());
   EXPECT_GT(outcome.summary.hits, 100'000U);
@@ -90,7 +92,7 @@ TEST_P(Presets, AHeavyIonCollisionGivesItsTracksAndOneVertex) {
 }
 
 TEST_P(Presets, Phase2GivesLongTracksOutToTheLastDisk) {
-  const Preset preset("config/phase2.yaml");
+  const Preset preset({kPhase2});
   const simulation::Event event = preset.event(0);
   const Outcome outcome = preset.reconstruct(GetParam(), event.digiView());
   EXPECT_GT(outcome.summary.hits, 80'000U);
@@ -101,9 +103,9 @@ TEST_P(Presets, Phase2GivesLongTracksOutToTheLastDisk) {
 }
 
 TEST(Phase2, TheCostOfHolesRemovesShortFakesInTheDisks) {
-  const simulation::Event event = Preset("config/phase2.yaml", {"simulation.pileup=100"}).event(0);
+  const simulation::Event event = Preset({kPhase2}, {"simulation.pileup=100"}).event(0);
   const auto straysWith = [&](const std::string& weight) {
-    const Preset preset("config/phase2.yaml",
+    const Preset preset({kPhase2},
                         {"tracks.cost.extra_hit=-20", "tracks.min_hits=4", "tracks.cost.long_hole=" + weight});
     return strayShare(event.truth, preset.resultOn(Backend::cpu, event.digiView()).tracks);
   };
@@ -128,7 +130,7 @@ TEST_P(Presets, ATrackThroughFifteenLayersMakesFewChainsAndIsFittedWithEveryHit)
   }
   for (const std::string fit : {"broken_line", "riemann"}) {
     const Preset preset(
-        "", {"detector.id=deep",
+        {}, {"detector.id=deep",
              "detector.sensors=[{name: s, rows: 200, columns: 2000, thickness: 0.02, pitch_x: 0.01, pitch_y: 0.02}]",
              "detector.barrel=[" + barrel + "]", "tracks.layer_pairs=auto", "tracks.fishbone.shortcuts=true",
              "limits.candidates=100", "tracks.fit=" + fit});

@@ -141,7 +141,7 @@ TEST_F(Occupancies, RingsFollowTheGeometry) {
 
 TEST(Rings, GoAllRoundADescribedDetectorWithNoCabling) {
   const PixelDetector detector =
-      loadDetector(loadConfig(HAIRTRIGGER_SOURCE_DIR "/config/phase2.yaml", {"masks.modules=[3]"})).pixel;
+      loadDetector(loadConfig({HAIRTRIGGER_SOURCE_DIR "/config/phase2.yaml"}, {"masks.modules=[3]"})).pixel;
   const Rings rings = moduleRings(detector);
   EXPECT_EQ(rings.live[3], 0);
   EXPECT_EQ(std::ranges::count(rings.live, 1), detector.modules.size() - 1);

@@ -64,7 +64,7 @@ TEST_F(Simulation, AHeavyIonEventIsOneCrowdedVertexAndRawDataHoldAllOfIt) {
 }
 
 TEST(Phase2Simulation, HasTheOccupancyAndReachOfPileUp200) {
-  const Config config = loadConfig(HAIRTRIGGER_SOURCE_DIR "/config/phase2.yaml", {});
+  const Config config = loadConfig({HAIRTRIGGER_SOURCE_DIR "/config/phase2.yaml"}, {});
   const Detector detector = loadDetector(config);
   const Event event =
       Simulator(detector, config.physics, {.pileup = 200, .subdetectors = kPixels, .model = config.simulation.model})

@@ -50,7 +50,7 @@ TEST_F(OtherDetectors, HeavyIonsGoThroughTheDaemon) {
 
 TEST_F(OtherDetectors, HitsGivenByLayerGoThroughTheDaemon) {
   const std::string config = save(folder / "barrel.yaml", kSmallBarrel);
-  const Config settings = loadConfig(config, {});
+  const Config settings = loadConfig({config}, {});
   const Detector detector = loadDetector(settings);
   const simulation::Simulator simulator(detector, settings.physics, {.pileup = 3, .subdetectors = kPixels});
   std::ostringstream csv("event,layer,x,y,z\n", std::ios::ate);

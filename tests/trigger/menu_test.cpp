@@ -32,7 +32,7 @@ streams:
 class Menu : public testing::Test {
  protected:
   [[nodiscard]] Config load(const std::string& yaml, const std::vector<std::string>& overrides = {}) const {
-    return loadConfig(save(folder_ / "m.yaml", yaml), overrides);
+    return loadConfig({save(folder_ / "m.yaml", yaml)}, overrides);
   }
 
  private:
@@ -86,11 +86,11 @@ TEST_F(Menu, ALaterFileChangesAnEarlierOne) {
   const TemporaryFolder folder;
   const std::string shift = "prescales: {column: low}\nmenu: {Busy: {prescale.low: 4, prescale: 2}}\nstreams: {}";
   const std::vector files{save(folder / "a.yaml", kMenu), save(folder / "b.yaml", shift)};
-  const trigger::Menu menu = loadConfigFiles(files, {}).menu;
+  const trigger::Menu menu = loadConfig(files, {}).menu;
   EXPECT_EQ(menu.column, 1);
   EXPECT_THAT(menu.paths.at(0).prescales, ElementsAre(2, 4));
   EXPECT_EQ(menu.paths.at(0).requirements.size(), 2);
-  EXPECT_THAT(loadConfigFiles(files, {"menu.Busy.prescale=3"}).menu.paths.at(0).prescales, ElementsAre(3, 3));
+  EXPECT_THAT(loadConfig(files, {"menu.Busy.prescale=3"}).menu.paths.at(0).prescales, ElementsAre(3, 3));
 }
 
 TEST_F(Menu, IdFollowsWhatChangesADecision) {
