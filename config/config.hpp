@@ -53,8 +53,4 @@ uint64_t configurationId(const Config& config, const Detector& detector);
 /// The detector that the configuration names, checked.
 Detector loadDetector(const Config& config);
 
-/// Copies the files of conditions that the configuration reads into the folder, which is made if it is missing.
-/// Returns the configuration that reads the copies.
-Config withOwnCopy(Config config, const std::filesystem::path& folder);
-
 }  // namespace hairtrigger

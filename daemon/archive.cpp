@@ -5,6 +5,7 @@
 
 #include <cstring>
 
+#include "config/detector/conditions_copy.hpp"
 #include "monitoring/log.hpp"
 #include "protocol/output_file.hpp"
 
@@ -13,26 +14,41 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Daemons may share the folder, so nobody sees a file before it is whole.
+/// Daemons may share the folder, and the power may fail, so a file or folder gets its name only when it is on disk.
+fs::path draftIn(const fs::path& folder) { return folder / fmt::format("draft.{}", getpid()); }
+
+void sync(const fs::path& file) {
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> open(std::fopen(file.c_str(), "r"), &std::fclose);
+  if (!open || fsync(fileno(open.get())) != 0) {
+    throw fs::filesystem_error("cannot sync", file, std::error_code(errno, std::generic_category()));
+  }
+}
+
 void writeWhole(const fs::path& path, const std::string& text) {
-  OutputFile draft(fmt::format("{}.{}", path.string(), getpid()), IfExists::replace);
+  OutputFile draft(draftIn(path.parent_path()), IfExists::replace);
   draft.write(text.data(), text.size());
   draft.flush();
+  sync(draft.path());
   rename(draft.path(), path);
 }
 
-/// The copies are checked first, since the originals may have changed since they were loaded.
+/// A copy is named by its content and never changed, since earlier configurations may name it.
 Config withStoredConditions(const Setup& setup, const fs::path& conditions) {
-  const fs::path draft = conditions / fmt::format("draft.{}", getpid());
-  Config config = withOwnCopy(setup.config, draft);
-  if (exists(draft) && configurationId(config, loadDetector(config)) != setup.id()) {
-    remove_all(draft);
-    throw std::runtime_error("the conditions changed while they were read; reload again");
-  }
-  const Detector& detector = *setup.detector;
-  config = withOwnCopy(config, conditions / fmt::format("{}_{}", detector.pixel.id, detector.ecal.id));
+  const fs::path draft = draftIn(conditions);
   remove_all(draft);
-  return config;
+  const fs::path stored = conditions / fmt::format("{:016x}", copyConditions(setup.config, draft));
+  if (!exists(draft)) return setup.config;
+  const Config copy = withConditionsIn(setup.config, draft);
+  const bool faithful = configurationId(copy, loadDetector(copy)) == setup.id();
+  if (faithful && !exists(stored)) {
+    for (const fs::path& file : fs::recursive_directory_iterator(draft)) sync(file);
+    std::error_code error;
+    rename(draft, stored, error);
+    if (!exists(stored)) throw fs::filesystem_error("cannot rename", draft, error);  // another daemon may be first
+  }
+  remove_all(draft);
+  if (!faithful) throw std::runtime_error("the conditions changed while they were read; reload again");
+  return withConditionsIn(setup.config, stored);
 }
 
 void store(const Setup& setup) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "config/detector/conditions_copy.hpp"
 #include "config/detector/description_writer.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/shared_data.hpp"
@@ -204,7 +205,11 @@ TEST_F(Described, ACopyHoldsWhatIsReadAndNothingElse) {
   save(folder / "in/raw.bin", "events");
   const Config config = read(sensor + "  modules: in/m.csv\nconditions.ecal: in");
   const uint64_t id = idOf(config);
-  const Config copy = withOwnCopy(withOwnCopy(config, folder / "own"), folder / "own");
+  const uint64_t hash = copyConditions(config, folder / "own");
+  const Config copy = withConditionsIn(config, folder / "own");
+  EXPECT_EQ(copyConditions(copy, folder / "again"), hash);
+  save(folder / "in/dead_channels.csv", "detid\n838861314\n");
+  EXPECT_NE(copyConditions(config, folder / "changed"), hash);
   fs::remove_all(folder / "in");
   EXPECT_EQ(idOf(copy), id);
   EXPECT_EQ(std::ranges::count_if(fs::recursive_directory_iterator(folder / "own"),

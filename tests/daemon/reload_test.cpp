@@ -134,5 +134,28 @@ TEST_F(Reload, ConditionsThatAreOverwrittenCanStillBeRecovered) {
   EXPECT_EQ(expectReproducible(results), 2);
 }
 
+TEST_F(Reload, SoCanThoseOfADetectorThatKeepsItsId) {
+  const auto align = [&](double radius) {
+    save(folder / "modules.csv", fmt::format("module,layer,kind,sensor,x,y,z,ex_x,ex_y,ex_z,ey_x,ey_y,ey_z\n"
+                                             "0,0,barrel,s,{},0,0,0,-1,0,0,0,-1\n1,1,barrel,s,7,0,0,0,-1,0,0,0,-1\n"
+                                             "2,2,barrel,s,11,0,0,0,-1,0,0,0,-1\n",
+                                             radius));
+  };
+  align(3);
+  configure(
+      "detector: {id: mine, modules: modules.csv,\n"
+      "  sensors: [{name: s, rows: 160, columns: 104, pitch_x: 0.01, pitch_y: 0.02, thickness: 0.03}]}");
+  Program daemon(serve());
+  Consumer consumer(output);
+  send(1);
+  consumer.await("result", sent);
+  align(3.1);
+  reload(daemon, contentOf(config));
+  send(1);
+  const auto results = consumer.await("result", sent);
+  expectAllPublished(daemon);
+  EXPECT_EQ(expectReproducible(results), 2);
+}
+
 }  // namespace
 }  // namespace hairtrigger
