@@ -3,13 +3,13 @@ find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
 # Reading settings is never hot, and these files compile several times faster unoptimised.
 set(settings_sources
-  config.cpp ecal_keys.cpp key_text.cpp physics_keys.cpp service_keys.cpp yaml_reader.cpp
-  detector/conditions.cpp detector/conditions_copy.cpp detector/keys.cpp
-  menu/keys.cpp menu/reader.cpp menu/requirement.cpp menu/text.cpp)
+  config.cpp ecal_keys.cpp key_text.cpp physics_keys.cpp service_keys.cpp simulation_keys.cpp yaml_entry.cpp
+  yaml_reader.cpp detector/conditions.cpp detector/conditions_copy.cpp detector/keys.cpp
+  menu/floors.cpp menu/keys.cpp menu/reader.cpp menu/requirement.cpp menu/text.cpp)
 set_source_files_properties(${settings_sources} PROPERTIES COMPILE_OPTIONS -O0)
 
 add_library(hairtrigger_config STATIC ${settings_sources}
-  edit_distance.cpp monitoring_address.cpp read_file.cpp service.cpp yaml_document.cpp
+  edit_distance.cpp read_file.cpp service.cpp yaml_document.cpp
   detector/builder.cpp detector/content_hash.cpp detector/description_writer.cpp detector/ecal_conditions.cpp
   detector/ideal_detector.cpp detector/masks.cpp detector/modules.cpp detector/nominal_ecal.cpp
   detector/patatrack_conditions.cpp detector/tables.cpp)

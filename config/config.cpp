@@ -6,7 +6,6 @@
 #include "config/key_text.hpp"
 #include "config/menu/reader.hpp"
 #include "config/menu/text.hpp"
-#include "config/monitoring_address.hpp"
 #include "config/read_file.hpp"
 #include "config/yaml_document.hpp"
 #include "config/yaml_reader.hpp"
@@ -41,9 +40,7 @@ Config loadConfig(const std::vector<std::string>& files, const std::vector<std::
   for (const std::string& assignment : overrides) readOverride(keys, assignment, menu.sections());
   if (pairs.count == kNone) pairs = config.detector.empty() ? kPhase1LayerPairs : LayerPairs();
   menu.finish(config);
-  checkMonitoringAddress(config.service);
-  errorFlags(config.service);
-  cpuList(config.service);
+  checkService(config.service);
   return config;
 }
 

@@ -34,6 +34,7 @@ struct Config {
   trigger::Menu menu;
   std::vector<StreamSettings> streams;
   ResultContent resultContent = ResultContent::objects;
+  std::vector<std::string> warnings;  ///< of settings that are valid, but do not do what they seem to
 };
 
 constexpr std::string_view nameOf(Backend backend) { return backend == Backend::cuda ? "cuda" : "cpu"; }

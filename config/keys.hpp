@@ -44,9 +44,9 @@ struct Table {
 
 /// Points into the settings, which must outlive it. Its texts are literals.
 struct Key {
-  using Field = std::variant<bool*, uint16_t*, uint32_t*, uint64_t*, float*, double*, PerLayer*, std::string*,
-                             std::vector<std::string>*, Choice, Table, Path, std::optional<float>*, std::vector<float>*,
-                             std::vector<uint32_t>*>;
+  using Field =
+      std::variant<bool*, uint16_t*, uint32_t*, float*, double*, PerLayer*, std::string*, std::vector<std::string>*,
+                   Choice, Table, Path, std::optional<float>*, std::vector<float>*, std::vector<uint32_t>*>;
 
   std::string_view name;  ///< dots separate sections
   Field field;

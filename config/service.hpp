@@ -46,7 +46,8 @@ struct ServiceSettings {
   float statusSeconds = 60;
 };
 
-// These throw ConfigError if their setting is wrong.
+/// Checks the texts that have a form of their own. Throws ConfigError.
+void checkService(const ServiceSettings& settings);
 
 /// The status flags that send an event to the error stream.
 std::uint32_t errorFlags(const ServiceSettings& settings);

@@ -3,9 +3,10 @@
 #include <yaml-cpp/eventhandler.h>
 
 #include <algorithm>
+#include <map>
 #include <sstream>
 
-#include "config/yaml_place.hpp"
+#include "config/yaml_entry.hpp"
 
 namespace hairtrigger {
 namespace {

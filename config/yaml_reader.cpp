@@ -1,8 +1,5 @@
 #include "config/yaml_reader.hpp"
 
-#include <fmt/format.h>
-#include <yaml-cpp/yaml.h>
-
 #include <algorithm>
 #include <charconv>
 #include <filesystem>
@@ -12,7 +9,6 @@
 #include "config/edit_distance.hpp"
 #include "config/key_text.hpp"
 #include "config/yaml_document.hpp"
-#include "config/yaml_place.hpp"
 
 namespace hairtrigger {
 namespace {
@@ -39,30 +35,22 @@ class MapReader {
  public:
   explicit MapReader(const Keys& keys, OpenSections open = {}) : keys_(keys), open_(std::move(open)) {}
 
-  void readSection(const YAML::Node& section, const std::string& prefix, const Place& place) {
-    if (section.IsNull()) return;
-    if (!section.IsMap()) place.refuse("expected a map of keys, got " + describe(section));
-    for (const auto& entry : section) {
-      Place inner = place.at(entry.first.Mark());
-      if (!entry.first.IsScalar()) inner.refuse("expected a key, got " + describe(entry.first));
-      const std::string& word = entry.first.Scalar();
-      inner.key += (inner.key.empty() ? "" : ".") + word.substr(0, kMaxShownText);
-      readEntry(prefix + word, entry.second, inner);
-    }
+  void readSection(const Entry& section, const std::string& prefix = "") {
+    for (const Entry& entry : section.entries("keys")) readEntry(prefix + entry.name, entry);
   }
 
-  void readEntry(const std::string& name, const YAML::Node& value, const Place& place) {
-    if (!seen_.insert(name).second) place.refuse("given twice");
+  void readEntry(const std::string& name, const Entry& entry) {
+    if (!seen_.insert(name).second) entry.place.refuse("given twice");
     const std::string prefix = name + '.';
     const std::string first = name.substr(0, name.find('.'));
     if (const auto open = std::ranges::find(open_, first, &OpenSection::name); open != open_.end()) {
-      open->read(name.substr(std::min(first.size() + 1, name.size())), value, place);
+      open->read({name.substr(std::min(first.size() + 1, name.size())), entry.value, entry.place});
     } else if (const Key* key = findKey(keys_, name)) {
-      readValue(*key, value, place);
+      readValue(*key, entry);
     } else if (std::ranges::any_of(keys_, [&](const Key& known) { return known.name.starts_with(prefix); })) {
-      readSection(value, prefix, place);
+      readSection(entry, prefix);
     } else {
-      place.refuse(
+      entry.place.refuse(
           fmt::format("unknown key; did you mean {}?", nearestName(keys_, open_, name.substr(0, kMaxShownText))));
     }
   }
@@ -80,27 +68,23 @@ class MapReader {
   std::set<std::string> seen_;
 };
 
-/// Stores a value in a key's field.
 struct ValueReader {
   const Key& key;
-  const YAML::Node& value;
-  const Place& place;
+  const Entry& entry;
 
-  void require(bool holds, const YAML::Node& node) const {
-    // An empty value's mark is on the next line that has text.
-    const Place where = node.is(value) || node.IsNull() ? place : place.at(node.Mark());
-    if (!holds) where.refuse(fmt::format("expected {}, got {}", allowedValues(key), describe(node)));
+  void require(bool holds, const Entry& item) const {
+    if (!holds) item.refuse(allowedValues(key));
   }
 
-  [[nodiscard]] const std::string& scalar(const YAML::Node& node) const {
-    require(node.IsScalar(), node);
-    return node.Scalar();
+  [[nodiscard]] std::string scalar(const Entry& item) const {
+    require(item.value.IsScalar(), item);
+    return item.value.Scalar();
   }
 
   /// Not yaml-cpp's conversion, which reads 010 as 8 and depends on the locale.
   template <class Number>
-  [[nodiscard]] Number parse(const YAML::Node& node) const {
-    std::string_view digits = scalar(node);
+  [[nodiscard]] Number parse(const Entry& item) const {
+    std::string_view digits = item.value.Scalar();
     if (digits.starts_with('+')) digits.remove_prefix(1);
     Number number{};
     const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
@@ -108,87 +92,76 @@ struct ValueReader {
     const auto bounded = static_cast<Bound>(number);
     require(error == std::errc{} && end == digits.end() && bounded >= static_cast<Bound>(key.range.min) &&
                 bounded <= static_cast<Bound>(key.range.max),
-            node);
+            item);
     return number;
   }
 
-  /// The items of a list, or the value alone.
-  [[nodiscard]] std::vector<YAML::Node> items(size_t most, size_t least = 1) const {
-    if (key.mayBeAuto && value.IsScalar() && value.Scalar() == "auto") return {};
-    if (least == 0 && value.IsNull()) return {};
-    if (!value.IsSequence()) return {value};
-    require(value.size() >= least && value.size() <= most, value);
-    return {value.begin(), value.end()};
+  [[nodiscard]] bool isAuto() const { return key.mayBeAuto && entry.value.Scalar() == "auto"; }
+
+  [[nodiscard]] auto items(size_t least, size_t most = SIZE_MAX) const {
+    return entry.items(least, most, allowedValues(key));
   }
 
   template <class Number>
   void operator()(Number* field) const {
-    *field = parse<Number>(value);
+    *field = parse<Number>(entry);
   }
 
-  void operator()(bool* field) const { require(YAML::convert<bool>::decode(value, *field), value); }
+  void operator()(bool* field) const { require(YAML::convert<bool>::decode(entry.value, *field), entry); }
 
-  void operator()(std::string* field) const { *field = value.IsNull() ? "" : scalar(value); }
+  void operator()(std::string* field) const { *field = entry.value.IsNull() ? "" : scalar(entry); }
 
   void operator()(Path path) const {
     (*this)(path.text);
-    if (!path.text->empty()) *path.text = (place.folder / *path.text).string();
+    const std::filesystem::path file = entry.place.source;
+    if (!path.text->empty() && entry.place.inFile && is_regular_file(file))
+      *path.text = (canonical(file).parent_path() / *path.text).string();
   }
 
   void operator()(std::optional<float>* field) const {
-    *field = value.IsNull() ? std::nullopt : std::optional(parse<float>(value));
+    *field = entry.value.IsNull() ? std::nullopt : std::optional(parse<float>(entry));
   }
 
   template <class Number>
   void operator()(std::vector<Number>* field) const {
     field->clear();
-    for (const YAML::Node& item : items(field->max_size(), 0)) field->push_back(parse<Number>(item));
+    for (const Entry& item : items(0)) field->push_back(parse<Number>(item));
   }
 
   void operator()(PerLayer* field) const {
     *field = {};
-    for (const YAML::Node& item : items(field->items.size())) field->items.at(field->count++) = parse<float>(item);
+    if (isAuto()) return;
+    for (const Entry& item : items(1, field->items.size())) field->items.at(field->count++) = parse<float>(item);
   }
 
   void operator()(std::vector<std::string>* field) const {
     field->clear();
-    if (key.mayBeEmpty && !value.IsScalar() && !value.IsMap() && value.size() == 0) return;
-    for (const YAML::Node& item : items(field->max_size())) field->push_back(scalar(item));
+    for (const Entry& item : items(key.mayBeEmpty ? 0 : 1)) field->push_back(scalar(item));
   }
 
-  void operator()(const Choice& choice) const {
-    const auto found = std::ranges::find(choice.names, scalar(value));
-    require(found != choice.names.end(), value);
-    *choice.value = static_cast<uint8_t>(found - choice.names.begin());
-  }
+  void operator()(const Choice& choice) const { *choice.value = static_cast<uint8_t>(entry.oneOf(choice.names)); }
 
   void operator()(const Table& table) const {
-    require(!value.IsMap(), value);
     table.clear();
-    for (const YAML::Node& item : items(static_cast<size_t>(key.range.max), static_cast<size_t>(key.range.min))) {
-      require(item.IsMap(), item);
-      const uint32_t row = table.size();
-      Place inner = place.at(item.Mark());
-      inner.key += fmt::format("[{}]", row);
-      table.add(inner.text());
-      const Keys columns = table.columns(row);
+    if (isAuto()) return;
+    for (const Entry& item : items(static_cast<size_t>(key.range.min), static_cast<size_t>(key.range.max))) {
+      require(item.value.IsMap(), item);
+      table.add(item.place.text());
+      const Keys columns = table.columns(table.size() - 1);
       MapReader reader(columns);
-      reader.readSection(item, "", inner);
-      reader.checkRequired(inner);
+      reader.readSection(item);
+      reader.checkRequired(item.place);
     }
   }
 };
 
 }  // namespace
 
-void readValue(const Key& key, const YAML::Node& value, const Place& place) {
-  std::visit(ValueReader{key, value, place}, key.field);
-}
+void readValue(const Key& key, const Entry& entry) { std::visit(ValueReader{key, entry}, key.field); }
 
 void readYaml(const Keys& keys, const std::string& document, const std::string& fileName, const OpenSections& open) {
-  Place place{fileName, true, 0, ""};
-  if (std::filesystem::is_regular_file(fileName)) place.folder = std::filesystem::canonical(fileName).parent_path();
-  MapReader(keys, open).readSection(parseOneDocument(document, place), "", place);
+  const Place place{.source = fileName, .inFile = true};
+  MapReader(keys, open).readSection({"", parseOneDocument(document, place), place});
 }
 
 void readOverride(const Keys& keys, const std::string& assignment, const OpenSections& open) {
@@ -200,8 +173,8 @@ void readOverride(const Keys& keys, const std::string& assignment, const OpenSec
   const bool literal = key != nullptr &&
                        (std::holds_alternative<std::string*>(key->field) || std::holds_alternative<Path>(key->field)) &&
                        !value.starts_with('"') && !value.starts_with('\'');
-  MapReader(keys, open)
-      .readEntry(assignment.substr(0, equals), literal ? YAML::Node(value) : parseOneDocument(value, place), place);
+  const Entry entry{assignment.substr(0, equals), literal ? YAML::Node(value) : parseOneDocument(value, place), place};
+  MapReader(keys, open).readEntry(entry.name, entry);
 }
 
 }  // namespace hairtrigger

@@ -1,22 +1,25 @@
 // Sets declared keys from YAML. Faults are thrown as ConfigError.
 #pragma once
 
-#include <string>
-
 #include "config/keys.hpp"
-
-namespace YAML {
-class Node;
-}
+#include "config/yaml_entry.hpp"
 
 namespace hairtrigger {
 
-struct Place;
+/// Stores the value in the key's field.
+void readValue(const Key& key, const Entry& entry);
+
+template <class T>
+T readAs(const Entry& entry, Range range = {}) {
+  T field{};
+  readValue({"", &field, "", range, ""}, entry);
+  return field;
+}
 
 /// A section at the top whose keys are not declared.
 struct OpenSection {
   std::string_view name;
-  std::function<void(const std::string& key, const YAML::Node& value, const Place& place)> read;  ///< no key for all
+  std::function<void(const Entry&)> read;  ///< named by the rest of a dotted key, or nameless for the whole section
 };
 using OpenSections = std::vector<OpenSection>;
 

@@ -1,4 +1,4 @@
-// Settings of the simulator, as plain data. config/detector/keys.cpp gives each one's key, unit, range and meaning.
+// Settings of the simulator, as plain data. config/simulation_keys.cpp gives each one's key, unit, range and meaning.
 #pragma once
 
 #include <optional>

@@ -1,5 +1,7 @@
 #include "tools/config_options.hpp"
 
+#include "monitoring/log.hpp"
+
 namespace hairtrigger {
 
 Options ConfigOptions::after(Options own) {
@@ -26,6 +28,7 @@ Config ConfigOptions::load() const {
   Config config = loadConfig(files_, overrides);
   if (!pixelConditions_.empty()) config.pixelConditions = pixelConditions_;  // a path need not be valid YAML
   if (!ecalConditions_.empty()) config.ecalConditions = ecalConditions_;
+  std::ranges::for_each(config.warnings, logWarning);
   return config;
 }
 

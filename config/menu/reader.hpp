@@ -1,8 +1,10 @@
 // Reads the sections `menu`, `prescales` and `streams`, whose keys the user names.
 #pragma once
 
+#include <set>
+
+#include "config/config.hpp"
 #include "config/menu/requirement.hpp"
-#include "config/yaml_reader.hpp"
 
 namespace hairtrigger {
 
@@ -11,7 +13,7 @@ class MenuReader {
   /// For the next file or override, which may change what the earlier ones gave. They refer to this reader.
   OpenSections sections();
 
-  /// Checks all that was read, and fills in the paths, the columns and the streams.
+  /// Checks all that was read, and fills in the paths, the columns, the streams and the warnings.
   void finish(Config& config) const;
 
  private:
@@ -28,11 +30,11 @@ class MenuReader {
     Entries own{};
   };
 
-  void readMenu(const std::string& key, const Entry& entry);
-  void readPathKey(PathDraft& path, const std::string& key, const Entry& entry);
-  void readPrescales(const std::string& key, const Entry& entry);
-  void readStreams(const std::string& key, const Entry& entry);
-  void noteGiven(const std::string& key, const Entry& entry);
+  std::vector<Entry> keysGiven(const std::string& section, const Entry& entry, View<std::string_view> known);
+  void readMenu(const Entry& section);
+  void readPathKey(PathDraft& path, const Entry& entry);
+  void readPrescales(const Entry& section);
+  void readStreams(const Entry& section);
 
   void finishColumns(trigger::Menu& menu) const;
   static std::vector<uint32_t> prescalesOf(const PathDraft& path, const std::vector<std::string>& columns);

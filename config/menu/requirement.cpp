@@ -24,8 +24,8 @@ double boundOf(const Entry& entry, std::string_view quantity) {
   const std::string& word = entry.value.Scalar();
   const bool named = !word.empty() && trigger::isLetter(word.front());
   if (named && quantity == "quality") return static_cast<double>(entry.oneOf(kQualityNames));
-  if (word == "true" || word == "false") return word == "true" ? 1 : 0;
-  return entry.as<double>(kCutRange);
+  if (named && quantity == "leading_vertex") return readAs<bool>(entry) ? 1 : 0;
+  return readAs<double>(entry, kCutRange);
 }
 
 /// Keeps one cut for each quantity, in a fixed order, so that equal requirements look the same.
@@ -83,8 +83,6 @@ std::optional<std::pair<size_t, std::string>> splitItem(std::string_view key, st
   return std::pair(index, std::string(rest.substr(2)));
 }
 
-RequirementDraft::RequirementDraft(const Entry& written) : RequirementDraft(written, false) {}
-
 RequirementDraft::RequirementDraft(const Entry& written, bool isLeg) : place_(written.place), isLeg_(isLeg) {
   for (const Entry& entry : written.entries("objects and cuts")) set(entry.name, entry);
 }
@@ -92,7 +90,7 @@ RequirementDraft::RequirementDraft(const Entry& written, bool isLeg) : place_(wr
 void RequirementDraft::set(const std::string& key, const Entry& entry) {
   if (key == "legs" && !isLeg_) {
     legs_.clear();
-    for (const Entry& leg : entry.items(1, trigger::kMaxLegs)) legs_.push_back(RequirementDraft(leg, true));
+    for (const Entry& leg : entry.items(1, trigger::kMaxLegs)) legs_.emplace_back(leg, true);
   } else if (const auto item = splitItem(key, "legs", legs_.size(), entry.place)) {
     legs_[item->first].set(item->second, entry);
   } else {
@@ -135,11 +133,11 @@ void RequirementDraft::readCounts(trigger::Requirement& requirement) const {
   const Entry* least = own_.get("min_count");
   const Entry* most = own_.get("max_count");
   if (requirement.legs.size() > 1) {
-    if (most == nullptr && (least == nullptr || least->as<uint32_t>(kCountRange) == legs_.size())) return;
+    if (most == nullptr && (least == nullptr || readAs<uint32_t>(*least, kCountRange) == legs_.size())) return;
     (most != nullptr ? most : least)->place.refuse("each leg is one object; put a count in a requirement of its own");
   }
-  if (most != nullptr) requirement.maxCount = most->as<uint32_t>(kCountRange);
-  requirement.minCount = least != nullptr ? least->as<uint32_t>(kCountRange) : most != nullptr ? 0 : 1;
+  if (most != nullptr) requirement.maxCount = readAs<uint32_t>(*most, kCountRange);
+  requirement.minCount = least != nullptr ? readAs<uint32_t>(*least, kCountRange) : most != nullptr ? 0 : 1;
   if (!requirement.pairCuts.empty()) requirement.minCount = std::max(requirement.minCount, 2U);
   if (most != nullptr && requirement.minCount > requirement.maxCount) {
     most->place.refuse(fmt::format("nothing can pass: at least {} objects are needed", requirement.minCount));

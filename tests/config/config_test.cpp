@@ -30,7 +30,7 @@ class KeysTest : public testing::Test {
   bool flag = false;
   uint16_t port = 1;
   uint32_t count = 2;
-  uint64_t bytes = 3;
+  uint32_t bytes = 3;
   float length = 0.5F;
   PerLayer cuts{1.F};
   std::string name = "x";
@@ -40,7 +40,7 @@ class KeysTest : public testing::Test {
   Keys keys{toggle("flag", flag, "A flag."),
             number("net.port", port, "", {0, 65535}, "A port."),
             number("cuts.count", count, "", {1, 100}, "A count."),
-            number("net.queue.bytes", bytes, "bytes", {0, 1e18}, "A size."),
+            number("net.queue.bytes", bytes, "bytes", {0, UINT32_MAX}, "A size."),
             number("cuts.length", length, "cm", {0.1, 0.7}, "A length."),
             number("cuts.layers", cuts, "", {-10, 10}, "Cuts."),
             text("net.name", name, "A name."),
@@ -53,7 +53,7 @@ constexpr const char* kEveryType = R"(flag: true
 colour: green
 net:
   port: 010
-  queue: {bytes: 123456789012345678}
+  queue: {bytes: 4000000001}
   name: "a: \"b\" # é\n"
   names: [p, q]
 cuts.count: +5
@@ -68,7 +68,7 @@ TEST_F(KeysTest, ReadsEveryType) {
   EXPECT_TRUE(flag);
   EXPECT_EQ(colour, Colour::green);
   EXPECT_EQ(port, 10);
-  EXPECT_EQ(bytes, 123456789012345678U);
+  EXPECT_EQ(bytes, 4000000001U);
   EXPECT_EQ(name, "a: \"b\" # é\n");
   EXPECT_THAT(names, ElementsAre("p", "q"));
   EXPECT_EQ(count, 5U);
@@ -97,6 +97,13 @@ TEST_F(KeysTest, AcceptsFilesAsPeopleSaveThem) {
   EXPECT_EQ(port, 80);
 }
 
+TEST_F(KeysTest, OneValueStandsForAListOfOne) {
+  read("{cuts: {layers: 2, rows: {id: 3}}, net.names: p}");
+  EXPECT_THAT(toFlowYaml(keys),
+              testing::AllOf(HasSubstr("cuts.layers: 2,"), HasSubstr("cuts.rows: [{id: 3, on: true}]")));
+  EXPECT_THAT(names, ElementsAre("p"));
+}
+
 TEST_F(KeysTest, RangesIncludeTheirEnds) {
   for (const char* end : {"cuts.length: 0.1", "cuts.length: 0.7", "net.port: 65535"}) EXPECT_NO_THROW(read(end));
 }
@@ -122,7 +129,8 @@ TEST_F(KeysTest, FaultsNameFileLineAndKey) {
       {"colour: blue", "expected one of red, green, got 'blue'"},
       {"net.name: [a]", "expected text, got a list of 1"},
       {"net.names: []", "got a list of 0"},
-      {"cuts.layers:\n- 1\n- 11", "a.yaml:3: cuts.layers: expected"},
+      {"cuts.layers:\n- 1\n- 11", "a.yaml:3: cuts.layers[1]: expected"},
+      {"cuts.rows:\n-\n- id: 1", "a.yaml:1: cuts.rows[0]: expected a list of 1 to 2 maps, got nothing"},
       {"cuts.rows:\n- id: 1\n- idd: 2", "a.yaml:3: cuts.rows[1].idd: unknown key; did you mean id?"},
       {"cuts.rows: [{}, {}, {}]", "expected a list of 1 to 2 maps, got a list of 3"},
       {"net: 3", "a.yaml:1: net: expected a map of keys, got '3'"},

@@ -105,6 +105,53 @@ TEST_F(Menu, IdFollowsWhatChangesADecision) {
   EXPECT_EQ(reconstructionId(load(kMenu), detector), configurationId({}, detector));
 }
 
+TEST_F(Menu, TruthIsSpeltAsInTheSettings) {
+  for (const auto& [word, truth] : {std::pair{"true", 1.}, {"True", 1.}, {"1", 1.}, {"FALSE", 0.}, {"no", 0.}}) {
+    const Config config = load(std::string("menu.A.require: {objects: tracks, leading_vertex: ") + word + "}");
+    EXPECT_THAT(config.menu.paths.at(0).requirements.at(0).legs.at(0).cuts,
+                ElementsAre(Cut{.quantity = "leading_vertex", .min = truth, .max = truth}));
+  }
+}
+
+TEST_F(Menu, ACutBelowWhereItsObjectsAreMadeWarnsOfEachKeyToLower) {
+  struct Case {
+    std::string cut, value;
+    std::vector<std::string> keys;
+  };
+  const std::vector<Case> cases{
+      {"jets, min_pt", "3", {"objects.jets.min_pt"}},
+      {"jets, max_pt", "1", {"objects.jets.min_pt", "objects.jets.min_seed_pt"}},
+      {"photons, min_et", "4.9", {"objects.showers.min_et"}},
+      {"electrons, min_et", "0.5", {"objects.showers.min_et", "ecal.clusters.min_seed_et"}},
+      {"electrons, min_track_pt", "1", {"objects.showers.min_track_pt"}},
+      {"ecal_clusters, min_et", "0.7", {"ecal.clusters.min_seed_et"}},
+      {"tracks, min_pt",
+       "0.2",
+       {"tracks.doublets.min_pt", "tracks.triplets.min_pt", "tracks.three_hits.min_pt", "tracks.more_hits.min_pt"}},
+      {"tracks, min_quality", "loose", {"tracks.min_quality"}}};
+  for (const auto& [cut, value, keys] : cases) {
+    const std::string yaml = ("menu.A.require: {objects: " + cut).append(": ").append(value).append("}");
+    std::vector<std::string> lowered;
+    for (const std::string& key : keys) {
+      EXPECT_THAT(load(yaml, lowered).warnings, ElementsAre(HasSubstr(key))) << yaml;
+      lowered.push_back((key + '=').append(value));
+    }
+    EXPECT_THAT(load(yaml, lowered).warnings, testing::IsEmpty()) << yaml;
+  }
+}
+
+TEST_F(Menu, AWarningNamesTheCutThatIsInForce) {
+  const std::string yaml = "menu:\n  A:\n    require:\n    - {objects: photons, min_et: 3, legs: [{min_et: 9}, {}]}";
+  EXPECT_THAT(load(yaml).warnings,
+              ElementsAre(testing::EndsWith("m.yaml:4: menu.A.require[0].legs[1]: photons are not made as low in et as "
+                                            "this cut; also lower objects.showers.min_et (now 5)")));
+  EXPECT_THAT(load("menu.A.require: {objects: tracks, min_hit_count: 3}", {"tracks.min_hits=4"}).warnings,
+              ElementsAre(HasSubstr("tracks.min_hits (now 4)")));
+  EXPECT_THAT(load("menu.A:", {"objects.jets.min_pt=20"}).warnings,
+              ElementsAre(HasSubstr("objects.ht.min_jet_pt: jets")));
+  EXPECT_THAT(loadConfig({HAIRTRIGGER_SOURCE_DIR "/config/menu.yaml"}, {}).warnings, testing::IsEmpty());
+}
+
 TEST_F(Menu, FaultsNameTheLineAndWhatIsValid) {
   const auto requiring = [](const std::string& keys) { return "menu:\n  A:\n    require:\n    - {" + keys + "}"; };
   std::string bomb = "menu:\n  A: &path\n    require: [&one {objects: tracks, legs: [{}, {}, {}, {}, {}, {}]}";
@@ -119,6 +166,7 @@ TEST_F(Menu, FaultsNameTheLineAndWhatIsValid) {
       {requiring("objects: jets, min_pt: .nan"), "got '.nan'"},
       {requiring("objects: jets, min_pt: inf"), "got 'inf'"},
       {requiring("objects: jets, min_pt: "), "got nothing"},
+      {requiring("objects: jets, min_pt: true"), "got 'true'"},
       {requiring("objects: jets, min_pt: [2, 1]"), "write legs"},
       {requiring("objects: jets, min_pt: 1, min_pt: 2"), "min_pt: given twice"},
       {requiring("objects: jets, min_pt: 2, max_pt: 1"), "the minimum, 2, is above the maximum, 1"},
@@ -135,6 +183,9 @@ TEST_F(Menu, FaultsNameTheLineAndWhatIsValid) {
       {requiring("objects: tracks, min_quality: good"), "expected one of loose, tight, high_purity"},
       {"menu:\n  A:\n  A:", "m.yaml:3: menu.A: given twice"},
       {"menu.A.prescale: 1\nmenu: {A: {prescale: 2}}", "m.yaml:2: menu.A.prescale: given twice"},
+      {"streams.x.content: full\nstreams: {x: {content: jets}}", "m.yaml:2: streams.x.content: given twice"},
+      {"prescales: {colum: a}", "unknown key; expected one of columns, column"},
+      {"menu: {A: {}}\nstreams: {x: {paths: [A, A]}}", "paths[1]: A is given twice"},
       {"menu:\n  A:\n    requires: []", "m.yaml:3: menu.A.requires: unknown key; expected one of prescale,"},
       {"menu:\n  A:\n    prescale: -1", "m.yaml:3: menu.A.prescale: expected an integer from 0 to"},
       {"menu: {A: {prescale: {low: 1}}}", "unknown column; prescales.columns has default"},
