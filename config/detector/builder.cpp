@@ -153,7 +153,7 @@ PixelDetector buildDetector(const Description& description) {
   try {
     if (!regular) readModules(description.modules, sensors, detector);
     if (!description.cabling.empty()) readCabling(description.cabling, detector);
-    description.gains.file.empty() ? addUnitGains(detector) : readGains(description.gains, detector);
+    description.gains.empty() ? addUnitGains(detector) : readGains(description.gains, description.gainScale, detector);
   } catch (const std::runtime_error& error) {
     throw ConfigError(error.what());
   }

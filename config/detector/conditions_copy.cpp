@@ -18,7 +18,7 @@ void forEachPath(auto& config, auto visit) {
                                        {&config.ecalConditions, "ecal"},
                                        {&config.detector.modules, "pixel/modules.csv"},
                                        {&config.detector.cabling, "pixel/cabling.csv"},
-                                       {&config.detector.gains.file, "pixel/gains.csv"}}) {
+                                       {&config.detector.gains, "pixel/gains.csv"}}) {
     if (!setting->empty()) visit(*setting, fs::path(place));
   }
 }

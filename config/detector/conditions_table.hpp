@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <set>
+#include <span>
 #include <unordered_map>
 
 #include "protocol/csv_table.hpp"
@@ -32,6 +34,16 @@ class ConditionsTable {
     const T value = table_.number<T>(indexOf(column));
     if (!(value >= low && value <= high)) fail(fmt::format("{} is {}, not from {} to {}", column, value, low, high));
     return value;
+  }
+
+  /// The index of the name that this row has in the column, in either letter case.
+  [[nodiscard]] uint32_t oneOf(const std::string& column, std::span<const std::string_view> names) {
+    const std::string_view word = text(column);
+    const auto lower = [](unsigned char c) { return std::tolower(c); };
+    const auto found =
+        std::ranges::find_if(names, [&](auto name) { return std::ranges::equal(word, name, {}, lower, lower); });
+    if (found == names.end()) fail(fmt::format("{} is '{:.40}', not one of {}", column, word, fmt::join(names, ", ")));
+    return found - names.begin();
   }
 
   /// Each row must have a key of its own.

@@ -1,10 +1,11 @@
 // A pixel detector as users write it. config/detector/keys.cpp gives each setting's key, unit, range and meaning.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include "kernels/pixel/detector.hpp"
 
 namespace hairtrigger {
 
@@ -58,23 +59,17 @@ struct Disks {
   std::string place{};
 };
 
-struct GainTable {
-  std::string file{};
-  float gainMin = 0, gainStep = 0, pedestalMin = 0, pedestalStep = 0;
-  uint32_t rowsPerBlock = 80, deadCode = 255, noisyCode = 254;
-};
-
 struct Description {
   std::string id;
   std::vector<SensorType> sensors;
   std::vector<BarrelLayer> barrel;
   std::vector<Disks> disks;
-  std::string modules, cabling;  ///< CSV files
-  GainTable gains;
+  std::string modules, cabling, gains;  ///< CSV files
+  GainScale gainScale{.rowsPerBlock = 80, .deadCode = 255, .noisyCode = 254};
 
   [[nodiscard]] bool empty() const {
     return id.empty() && sensors.empty() && barrel.empty() && disks.empty() && modules.empty() && cabling.empty() &&
-           gains.file.empty();
+           gains.empty();
   }
 };
 

@@ -54,12 +54,11 @@ std::string modulesCsv(const PixelDetector& detector, std::vector<SensorType>& s
 }
 
 std::string cablingCsv(const PixelDetector& detector) {
-  constexpr uint32_t kSlots = kLinksPerFed * kChipsPerLink;
   std::string text = "fed,link,chip_on_link,module,chip,format\n";
   for (size_t fed = 0; fed < detector.feds.size(); ++fed) {
     const size_t before = text.size();
-    for (uint32_t slot = 0; slot < kSlots; ++slot) {
-      const Chip& chip = detector.chips[fed * kSlots + slot];
+    for (uint32_t slot = 0; slot < kChipsPerFed; ++slot) {
+      const Chip& chip = detector.chips[fed * kChipsPerFed + slot];
       if (chip.format == Chip::Format::uncabled) continue;
       text += fmt::format("{},{},{},{},{},{}\n", detector.feds[fed], slot / kChipsPerLink + 1, slot % kChipsPerLink + 1,
                           chip.module, numberOf(detector, chip), kChipFormatNames.at(static_cast<size_t>(chip.format)));
@@ -73,8 +72,7 @@ std::string gainsCsv(const PixelDetector& detector) {
   std::string text = "module,gain_codes,pedestal_codes\n";
   for (size_t index = 0; const Module& module : detector.modules) {
     std::vector<int> gains, pedestals;
-    for (const GainCodes codes :
-         std::span(detector.gains).subspan(module.firstGain, size_t{module.gainsPerColumn} * module.y.pixels)) {
+    for (const GainCodes codes : gainsOf(detector, module)) {
       gains.push_back(codes.gain);
       pedestals.push_back(codes.pedestal);
     }
@@ -117,15 +115,8 @@ void writeDescription(Config config, const std::filesystem::path& folder) {
   description.modules = save(modules, modulesCsv(detector, description.sensors));
   if (!detector.feds.empty()) description.cabling = save(cabling, cablingCsv(detector));
   if (detector.modules[0].gainsPerColumn > 0) {
-    const GainScale& s = detector.gainScale;
-    description.gains = {save(gains, gainsCsv(detector)),
-                         s.gainMin,
-                         s.gainStep,
-                         s.pedestalMin,
-                         s.pedestalStep,
-                         s.rowsPerBlock,
-                         s.deadCode,
-                         s.noisyCode};
+    description.gains = save(gains, gainsCsv(detector));
+    description.gainScale = detector.gainScale;
   }
   save(yaml, detectorYaml(config));
 }

@@ -1,17 +1,18 @@
 #include "config/detector/ecal_conditions.hpp"
 
 #include <fmt/format.h>
-#include <xxhash.h>
 
 #include "config/config.hpp"
 #include "config/detector/conditions_table.hpp"
+#include "config/detector/content_hash.hpp"
 #include "config/detector/nominal_ecal.hpp"
 #include "kernels/ecal/factors.hpp"
 
 namespace hairtrigger::ecal {
 namespace {
 
-constexpr uint32_t kParts = 2;  // the barrel, then the endcaps
+constexpr uint32_t kParts = 2;
+constexpr std::array<std::string_view, kParts> kPartNames{"EB", "EE"};
 
 class File : public ConditionsTable {
  public:
@@ -25,11 +26,7 @@ class File : public ConditionsTable {
     return values;
   }
 
-  [[nodiscard]] uint32_t part() {
-    const std::string_view subdet = text("subdet");
-    if (subdet != "EB" && subdet != "EE") fail("subdet must be EB or EE");
-    return subdet == "EB" ? 0 : 1;
-  }
+  [[nodiscard]] uint32_t part() { return oneOf("subdet", kPartNames); }
 };
 
 /// Of the 10 x 10 block whose lower triangle is element(row, column), with `slack` added to its diagonal.
@@ -117,17 +114,7 @@ class Loader {
   [[nodiscard]] const std::vector<std::string>& files() const { return files_; }
 
   Detector take() {
-    uint64_t hash = 0;
-    const auto add = [&](const auto& list) {
-      hash = XXH3_64bits_withSeed(list.data(), std::span(list).size_bytes(), hash);
-    };
-    add(detector_.cells);
-    add(detector_.dead);
-    add(detector_.crystals);
-    for (const auto& values : detector_.pulses) add(values);
-    for (const auto& values : detector_.covariances) add(values);
-    for (const auto& values : detector_.correlations) add(values);
-    detector_.id = fmt::format("{:016x}", hash);
+    detector_.id = fmt::format("{:016x}", contentHash(detector_));
     return std::move(detector_);
   }
 

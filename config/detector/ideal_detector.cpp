@@ -114,7 +114,7 @@ void addCabling(PixelDetector& detector, bool barrel, uint32_t firstCrate, uint3
   for (uint32_t fed = 0; fed < linksUsed.size(); ++fed) {
     detector.feds.push_back(phase1::kFirstFed + (firstCrate + fed / fedsPerCrate) * kIdsPerCrate + fed % fedsPerCrate);
   }
-  detector.chips.resize(detector.feds.size() * kLinksPerFed * kChipsPerLink);
+  detector.chips.resize(detector.feds.size() * kChipsPerFed);
 
   for (uint32_t index = 0; index < detector.modules.size(); ++index) {
     const Module& module = detector.modules[index];
@@ -136,19 +136,12 @@ void addCabling(PixelDetector& detector, bool barrel, uint32_t firstCrate, uint3
 void addGains(PixelDetector& detector, GainUnits units) {
   constexpr float kElectronsPerVcal = 47;
   constexpr uint32_t kCodes = 253;
-  detector.gainScale = {.gainStep = 10.F / kCodes * (units == GainUnits::vcal ? 1 : kElectronsPerVcal),
-                        .pedestalStep = 255.F / kCodes,
-                        .rowsPerBlock = kChipRows,
-                        .deadCode = 255,
-                        .noisyCode = 254};
-  uint32_t count = 0;
-  for (Module& module : detector.modules) {
-    module.firstGain = count;
-    module.gainsPerColumn = phase1::kRows / kChipRows;
-    count += module.gainsPerColumn * phase1::kColumns;
-  }
-  detector.gains.resize(count);
-  for (uint32_t i = 0; i < count; ++i) {
+  layOutGains(detector, {.gainStep = 10.F / kCodes * (units == GainUnits::vcal ? 1 : kElectronsPerVcal),
+                         .pedestalStep = 255.F / kCodes,
+                         .rowsPerBlock = kChipRows,
+                         .deadCode = 255,
+                         .noisyCode = 254});
+  for (uint32_t i = 0; i < detector.gains.size(); ++i) {
     detector.gains[i] = {.gain = static_cast<uint8_t>(78 + i % 5), .pedestal = static_cast<uint8_t>(8 + 7 * i % 17)};
   }
 }

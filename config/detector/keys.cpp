@@ -77,7 +77,7 @@ Keys chipKeys(MaskedChip& chip) {
 
 Keys detectorKeys(Config& config) {
   auto& detector = config.detector;
-  auto& gains = detector.gains;
+  auto& gains = detector.gainScale;
   constexpr Range kScale{0, 1e4}, kCode{0, 255};
   constexpr Range kAcross{-BeamSpot::kMaxOffAxis, BeamSpot::kMaxOffAxis};
   constexpr Range kAlong{-BeamSpot::kMaxAlongAxis, BeamSpot::kMaxAlongAxis};
@@ -88,7 +88,7 @@ Keys detectorKeys(Config& config) {
     table("detector.disks", detector.disks, kMaxLayers / 2, diskKeys, "Sets of equal disks, from the middle out."),
     path("detector.modules", detector.modules, "A CSV file with each module's frame, in place of barrel and disks."),
     path("detector.cabling", detector.cabling, "A CSV file with each chip's FED and link; only raw data need it."),
-    path("detector.gains.file", gains.file, "A CSV file of gain and pedestal codes; without it each gain is 1 and each pedestal 0."),
+    path("detector.gains.file", detector.gains, "A CSV file of gain and pedestal codes; without it each gain is 1 and each pedestal 0."),
     number("detector.gains.gain_min", gains.gainMin, "", kScale, "The gain of code 0."),
     number("detector.gains.gain_step", gains.gainStep, "", kScale, "What each further code adds."),
     number("detector.gains.pedestal_min", gains.pedestalMin, "counts", {-kScale.max, kScale.max}, "The pedestal of code 0."),

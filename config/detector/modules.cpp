@@ -114,4 +114,16 @@ uint32_t numberOf(const PixelDetector& detector, const Chip& chip) {
   }
 }
 
+void layOutGains(PixelDetector& detector, const GainScale& scale) {
+  detector.gainScale = scale;
+  size_t count = 0;
+  for (Module& module : detector.modules) {
+    module.firstGain = static_cast<uint32_t>(count);
+    module.gainsPerColumn = static_cast<uint16_t>(gainBlocks(detector, module));
+    count += size_t{module.gainsPerColumn} * module.y.pixels;
+    if (count > kMaxGains) throw ConfigError("detector.gains: more than 2^24 blocks; raise rows_per_block");
+  }
+  detector.gains.assign(count, {});
+}
+
 }  // namespace hairtrigger

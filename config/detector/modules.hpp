@@ -10,6 +10,7 @@ namespace hairtrigger {
 
 inline constexpr float kMinLength = 1e-6F, kMaxLength = 1000;  // cm
 inline constexpr size_t kMaxGains = size_t{1} << 24;           ///< the kernels index them with floats
+inline constexpr uint32_t kChipsPerFed = kLinksPerFed * kChipsPerLink;
 
 /// Still without a frame, a layer and gains.
 struct BlankModule {
@@ -43,6 +44,13 @@ uint32_t numberOf(const PixelDetector& detector, const Chip& chip);
 /// The blocks of rows in a column, each of which has its own gain codes.
 inline uint32_t gainBlocks(const PixelDetector& detector, const Module& module) {
   return (module.x.pixels + detector.gainScale.rowsPerBlock - 1) / detector.gainScale.rowsPerBlock;
+}
+
+/// Gives each module codes of its own, all 0. Throws ConfigError.
+void layOutGains(PixelDetector& detector, const GainScale& scale);
+
+auto gainsOf(auto& detector, const Module& module) {
+  return std::span(detector.gains).subspan(module.firstGain, size_t{module.gainsPerColumn} * module.y.pixels);
 }
 
 }  // namespace hairtrigger

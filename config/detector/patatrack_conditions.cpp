@@ -17,8 +17,7 @@ namespace hairtrigger {
 namespace {
 
 constexpr size_t kMaxFileBytes = size_t{64} << 20;
-constexpr uint32_t kSlotsPerFed = kLinksPerFed * kChipsPerLink;
-constexpr uint32_t kCablingSlots = 150 * kSlotsPerFed;  // slot 0 is unused, so the last FED does not fit
+constexpr uint32_t kCablingSlots = 150 * kChipsPerFed;  // slot 0 is unused, so the last FED does not fit
 
 /// A little-endian file, read from front to back.
 class BinaryFile {
@@ -157,7 +156,7 @@ class Loader {
   }
 
   void readFeds(BinaryFile file) {
-    constexpr uint32_t kMostFeds = kCablingSlots / kSlotsPerFed - 1;
+    constexpr uint32_t kMostFeds = kCablingSlots / kChipsPerFed - 1;
     std::vector<uint32_t>& feds = detector_.feds;
     for (uint32_t left = file.read("FED count", 1U, kMostFeds); left > 0; --left) {
       const uint32_t fed = file.read("FED id", phase1::kFirstFed, phase1::kFirstFed + kMostFeds - 1);
@@ -183,8 +182,8 @@ class Loader {
     };
     std::vector<Cables> cables(detector_.modules.size());
     for (const uint32_t fed : detector_.feds) {
-      const uint32_t first = (fed - phase1::kFirstFed) * kSlotsPerFed + 1;
-      for (uint32_t slot = first; slot < first + kSlotsPerFed; ++slot) {
+      const uint32_t first = (fed - phase1::kFirstFed) * kChipsPerFed + 1;
+      for (uint32_t slot = first; slot < first + kChipsPerFed; ++slot) {
         Chip& chip = detector_.chips.emplace_back();
         if (detectorIds[slot] == 0 || detectorIds[slot] == kUncabled) continue;
         const uint32_t module = modules[slot], number = chipNumbers[slot];
@@ -224,7 +223,7 @@ class Loader {
     detector_.gains = file.readMany<GainCodes>(file.read<uint32_t>() / sizeof(GainCodes));
     file.finish(hash_);
 
-    const auto blocks = static_cast<uint16_t>((phase1::kRows + scale.rowsPerBlock - 1) / scale.rowsPerBlock);
+    const auto blocks = static_cast<uint16_t>(gainBlocks(detector_, detector_.modules.front()));
     const size_t bytes = sizeof(GainCodes) * blocks * phase1::kColumns;
     for (size_t index = 0; index < detector_.modules.size(); ++index) {
       const auto [begin, end, columns] = ranges[index];

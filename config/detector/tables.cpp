@@ -12,15 +12,6 @@ uint32_t moduleOf(ConditionsTable& table, const PixelDetector& detector) {
   return table.number("module", 0U, static_cast<uint32_t>(detector.modules.size() - 1));
 }
 
-/// The index of the name that the row has in the column, in either letter case.
-size_t choiceOf(ConditionsTable& table, const std::string& column, View<std::string_view> names) {
-  const auto found = std::ranges::find_if(names, [word = table.text(column)](std::string_view name) {
-    return std::ranges::equal(word, name, {}, [](unsigned char c) { return std::tolower(c); });
-  });
-  if (found == names.end()) table.fail(fmt::format("{} must be one of {}", column, fmt::join(names, ", ")));
-  return found - names.begin();
-}
-
 Point pointOf(ConditionsTable& table, const std::string& prefix) {
   const auto component = [&](const char* name) { return table.number(prefix + name, -kMaxLength, kMaxLength); };
   return {component("x"), component("y"), component("z")};
@@ -76,7 +67,7 @@ void readModules(const std::filesystem::path& file, const BlankModules& sensors,
     detector.chipGrids.resize(detector.modules.size());
     Module& module = detector.modules[index] = sensor->second.module;
     module.layer = static_cast<uint8_t>(table.number("layer", 0U, kMaxLayers - 1));
-    const bool barrel = choiceOf(table, "kind", kKinds) == 1;
+    const bool barrel = table.oneOf("kind", kKinds) == 1;
     if (isBarrel.emplace(module.layer, barrel).first->second != barrel)
       table.fail(fmt::format("layer {} mixes barrel and disk modules", module.layer));
     readFrame(table, module);
@@ -104,9 +95,9 @@ void readCabling(const std::filesystem::path& file, PixelDetector& detector) {
     const size_t place = std::ranges::find(detector.feds, fed) - detector.feds.begin();
     if (place == detector.feds.size()) {
       detector.feds.push_back(fed);
-      detector.chips.resize(detector.feds.size() * kLinksPerFed * kChipsPerLink);
+      detector.chips.resize(detector.feds.size() * kChipsPerFed);
     }
-    if (table.text("module").empty()) continue;
+    if (table.text("module").empty() && !table.has("chip")) continue;
     const uint32_t module = moduleOf(table, detector);
     const ChipGrid& grid = detector.chipGrids[module];
     if (grid.rows != kChipRows || grid.columns != kChipColumns || detector.modules[module].x.pixels > UINT8_MAX) {
@@ -120,31 +111,21 @@ void readCabling(const std::filesystem::path& file, PixelDetector& detector) {
     const size_t link = place * kLinksPerFed + table.number("link", 1U, kLinksPerFed) - 1;
     Chip& chip = detector.chips[link * kChipsPerLink + table.number("chip_on_link", 1U, kChipsPerLink) - 1];
     if (chip.format != Chip::Format::uncabled) table.fail("an earlier row has a chip in this place of this link");
-    const size_t format = 1 + choiceOf(table, "format", std::span(kChipFormatNames).subspan(1));
+    const size_t format = 1 + table.oneOf("format", std::span(kChipFormatNames).subspan(1));
     chip = chipOf(detector, module, number, static_cast<Chip::Format>(format));
   }
+  if (detector.feds.empty()) throw std::runtime_error(file.string() + ": needs a row for a FED");
 }
 
-void readGains(const GainTable& gains, PixelDetector& detector) {
-  if (gains.gainMin == 0 && gains.gainStep == 0)
+void readGains(const std::filesystem::path& file, const GainScale& scale, PixelDetector& detector) {
+  if (scale.gainMin == 0 && scale.gainStep == 0)
     throw std::runtime_error("detector.gains: gain_min and gain_step are both 0, so every gain would be");
-  detector.gainScale = {gains.gainMin,      gains.gainStep, gains.pedestalMin, gains.pedestalStep,
-                        gains.rowsPerBlock, gains.deadCode, gains.noisyCode};
-  size_t count = 0;
-  for (Module& module : detector.modules) {
-    module.firstGain = static_cast<uint32_t>(count);
-    module.gainsPerColumn = static_cast<uint16_t>(gainBlocks(detector, module));
-    count += size_t{module.gainsPerColumn} * module.y.pixels;
-    if (count > kMaxGains) throw std::runtime_error("detector.gains: more than 2^24 blocks; raise rows_per_block");
-  }
-  detector.gains.resize(count);
-  ConditionsTable table(gains.file, "module");
+  layOutGains(detector, scale);
+  ConditionsTable table(file, "module");
   while (table.next()) {
     const uint32_t index = moduleOf(table, detector);
     table.claim(index);
-    const Module& module = detector.modules[index];
-    const auto codes =
-        std::span(detector.gains).subspan(module.firstGain, size_t{module.gainsPerColumn} * module.y.pixels);
+    const auto codes = gainsOf(detector, detector.modules[index]);
     readCodes(table, "gain_codes", codes, &GainCodes::gain);
     readCodes(table, "pedestal_codes", codes, &GainCodes::pedestal);
   }

@@ -33,6 +33,6 @@ void forEachRefinement(auto& module, Visit visit) {
 void readModules(const std::filesystem::path& file, const BlankModules& sensors, PixelDetector& detector);
 
 void readCabling(const std::filesystem::path& file, PixelDetector& detector);
-void readGains(const GainTable& gains, PixelDetector& detector);
+void readGains(const std::filesystem::path& file, const GainScale& scale, PixelDetector& detector);
 
 }  // namespace hairtrigger

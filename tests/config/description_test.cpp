@@ -138,7 +138,7 @@ TEST_F(Described, FaultsInTheTableOfModulesAreNamed) {
       {"3,0,barrel,s,3,0,0,0,-1,0,0,0,-1", "needs a row for module 2"},
       {"2,3,barrel,s,3,0,0,0,-1,0,0,0,-1", "layer 2 has no modules"},
       {"2,1,barrel,s,3,0,0,0,-1,0,0,0,-1", "modules.csv:4: layer 1 mixes"},
-      {"2,0,cone,s,3,0,0,0,-1,0,0,0,-1", "kind must be one of disk, barrel"},
+      {"2,0,cone,s,3,0,0,0,-1,0,0,0,-1", "kind is 'cone', not one of disk, barrel"},
       {"2,0,barrel,t,3,0,0,0,-1,0,0,0,-1", "no sensor named 't'"},
       {"2,0,barrel,s,nan,0,0,0,-1,0,0,0,-1", "x is nan"},
       {"2,0,barrel,s,3,0,0,0,-1,0,0,-1,0", "unit vectors at right angles"},
@@ -161,12 +161,15 @@ TEST_F(Described, FaultsInCablingAndGainsAreNamed) {
       {"7,1,2,0,4,row_column", "chip is 4, not from 0 to 3"},
       {"7,49,2,0,1,row_column", "link is 49"},
       {"7,1,2,2,1,row_column", "module is 2"},
-      {"7,1,2,0,1,", "format must be one of"},
+      {"7,1,2,0,1,", "format is '', not one of"},
+      {"7,1,2,,1,row_column", "cabling.csv:3: module is ''"},
   };
   for (const auto& [row, message] : cabling) {
     save(folder / "cabling.csv", "fed,link,chip_on_link,module,chip,format\n7,1,1,0,0,row_column\n" + row);
     expectRefusal(withTable + "  cabling: cabling.csv", message);
   }
+  save(folder / "cabling.csv", "fed,link,chip_on_link,module,chip,format\n");
+  expectRefusal(withTable + "  cabling: cabling.csv", "cabling.csv: needs a row for a FED");
   const Faults gains{{"", "needs a row for each module"},
                      {"1,5 6,0", "gains.csv:3: gain_codes has 2 numbers; the module needs 1 or 208"},
                      {"1,5,256", "pedestal_codes must be whole numbers"},

@@ -1,5 +1,4 @@
 #include <gmock/gmock.h>
-#include <unistd.h>
 
 #include <cmath>
 #include <fstream>
@@ -7,6 +6,7 @@
 
 #include "config/config.hpp"
 #include "tests/support/shared_data.hpp"
+#include "tools/temporary_folder.hpp"
 
 namespace hairtrigger {
 namespace {
@@ -81,11 +81,8 @@ class RealConditions : public testing::Test {
  protected:
   void SetUp() override {
     if (!fs::exists(original)) GTEST_SKIP() << "needs " << original;
-    fs::create_directory(copy);
     for (const fs::path& file : fs::directory_iterator(original)) restore(file.filename());
   }
-
-  void TearDown() override { fs::remove_all(copy); }
 
   void restore(const fs::path& file) const { std::ofstream(copy / file) << std::ifstream(original / file).rdbuf(); }
 
@@ -99,7 +96,8 @@ class RealConditions : public testing::Test {
   }
 
   fs::path original = sharedPath("data/pixel/conditions");
-  fs::path copy = testing::TempDir() + "conditions-" + std::to_string(getpid());
+  TemporaryFolder folder;
+  fs::path copy = folder / "";
 };
 
 TEST_F(RealConditions, AgreeWithTheIdealDetector) {

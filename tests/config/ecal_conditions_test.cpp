@@ -37,7 +37,7 @@ TEST(EcalConditions, EachFileSetsWhatItNames) {
   Files files = basicFiles();
   files["pedestals_simulated.csv"] = std::string("subdet,slot,") + kGainColumns +
                                      "\nEB,0,10,1,2,1,3,1,2,6\nEB,1,11,1,2,1,3,1,2,6"
-                                     "\nEE,1,21,1,2,1,3,1,2,6\nEE,0,20,1,2,1,3,1,2,6\n";
+                                     "\nEE,1,21,1,2,1,3,1,2,6\nee,0,20,1,2,1,3,1,2,6\n";
   files["pedestals.csv"] = std::string("detid,") + kGainColumns + "\n" + id() + ",150,1.5,2,1,3,1,2.5,4\n";
   files["crystal_templates.csv"] = header("detid", "t", 12) + id() + kPulse;
   files["crystal_covariances.csv"] = header("detid,row", "c", 12) + matrixRows(id(), "3e-6", "1e-6");
@@ -70,7 +70,7 @@ TEST(EcalConditions, FaultsAreRefusedWithFileLineAndCause) {
   expectRefusal(changed("nominal.csv", "0.04,1,1", "0.04,1,0"), "nominal.csv:2: rms12 is 0");
   expectRefusal(changed("nominal.csv", "0.07", "nan"), "nominal.csv:3: adc_to_gev is nan");
   expectRefusal(changed("nominal.csv", "EE", "EB"), "nominal.csv:3: an earlier row");
-  expectRefusal(changed("nominal.csv", "EE", "ES"), "subdet must be EB or EE");
+  expectRefusal(changed("nominal.csv", "EE", "ES"), "subdet is 'ES', not one of EB, EE");
   expectRefusal(changed("nominal.csv", "rms6", "rms"), "lacks the column 'rms6'");
   expectRefusal(changed("ee_rows.csv", "100,11,20\n", ""), "ee_rows.csv: needs a row for each iy");
   expectRefusal(changed("pulse_templates.csv", "0.7,1,", "1,0.7,"), "must peak at t2");

@@ -90,8 +90,8 @@ Config configFor(const std::string& name) {
   Description& description = config.detector;
   if (!description.modules.empty()) description.modules = scratch("modules.csv");
   description.cabling = scratch("cabling.csv");
-  description.gains.file = name == "gains.csv" ? scratch(name) : "";
-  if (name == "gains.csv") description.gains.gainMin = 1;
+  description.gains = name == "gains.csv" ? scratch(name) : "";
+  if (name == "gains.csv") description.gainScale.gainMin = 1;
   if (name.ends_with(".csv") && std::ranges::count(kDescriptionFiles, name) == 0) config.ecalConditions = scratch("");
   return config;
 }
