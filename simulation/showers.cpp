@@ -4,7 +4,6 @@
 #include <complex>
 
 #include "kernels/ecal/cells.hpp"
-#include "simulation/transport.hpp"
 
 namespace hairtrigger::simulation {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "simulation/collisions.hpp"
 #include "simulation/ecal_readout.hpp"
 #include "simulation/sensor.hpp"
 #include "simulation/showers.hpp"

@@ -3,7 +3,6 @@
 
 #include "kernels/detector.hpp"
 #include "kernels/settings.hpp"
-#include "simulation/collisions.hpp"
 #include "simulation/fed_encoder.hpp"
 #include "simulation/transport.hpp"
 
