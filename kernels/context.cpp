@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <numeric>
 #include <stdexcept>
-#include <string>
 
 #include "kernels/tracks/derive.hpp"
+#include "kernels/tracks/layer_pairs.hpp"
 
 namespace hairtrigger {
 namespace {
 
-constexpr float kNoCut = 1e6F;
+constexpr Interval<float> kEmpty{1e6F, -1e6F};
 constexpr float kLayerMargin = 0.05F;  // cm; Lorentz drift can place a hit beyond its sensor
 constexpr float kPhiMargin = 0.03F;    // rad that a track turns while it crosses a layer
 constexpr size_t kUncabledGroupSize = 3;
@@ -45,7 +45,7 @@ Sensor sensorOf(const Module& module, const PixelDetector& detector, const Mater
 }
 
 struct Bounds {
-  Interval<float> r{kNoCut, -kNoCut}, z{kNoCut, -kNoCut}, phi{kNoCut, -kNoCut};
+  Interval<float> r = kEmpty, z = kEmpty, phi = kEmpty;
 };
 
 /// From a grid of points on the sensor, which comes well within the margins of its extremes.
@@ -68,7 +68,7 @@ Bounds boundsOf(const Sensor& sensor) {
 /// Lists the module wherever a track from the beam that goes through it can cross the middle of its layer.
 void listAsNearby(Lists& lists, uint16_t module, uint32_t layerIndex, const Bounds& bounds, const Context& context) {
   const LayerShape& layer = context.layers[layerIndex];
-  Interval<float> along{kNoCut, -kNoCut};
+  Interval<float> along = kEmpty;
   for (const float z0 : {-context.settings.tracks.maxZip, context.settings.tracks.maxZip}) {
     for (const float r : {bounds.r.low, bounds.r.high}) {
       for (const float z : {bounds.z.low, bounds.z.high}) {
@@ -90,7 +90,7 @@ void addGeometry(Context& context, const PixelDetector& detector, const Upload& 
   context.moduleCount = static_cast<uint32_t>(detector.modules.size());
   context.layerCount = static_cast<uint32_t>(detector.layers.size());
   for (uint32_t layer = 0; layer < context.layerCount; ++layer) {
-    context.layers[layer] = {Bounds().r, Bounds().z, detector.layers[layer].barrel};
+    context.layers[layer] = {kEmpty, kEmpty, detector.layers[layer].barrel};
   }
   std::vector<Module> modules = detector.modules;
   std::vector<Sensor> sensors;
@@ -198,83 +198,6 @@ void addReadout(Context& context, const PixelDetector& detector, const Upload& u
   context.gainScale = detector.gainScale;
 }
 
-PairCuts cutsOf(const LayerPair& pair, const Context& context, const PixelDetector& detector) {
-  const DoubletSettings& settings = context.settings.tracks.doublets;
-  const OneVertexSettings& oneVertex = context.settings.tracks.oneVertex;
-  const bool fromBarrel = settings.sizeCut && detector.layers[pair.inner].barrel;
-  const bool toDisk = !detector.layers[pair.outer].barrel;
-  const auto sizeCutOf = [&](uint32_t layer, float most) {
-    const auto module = std::ranges::find(detector.modules, layer, &Module::layer);
-    if (!settings.sizeCut || !detector.layers[layer].barrel || module == detector.modules.end()) {
-      return SizeCut{1, {-kNoCut, kNoCut}};
-    }
-    return SizeCut{
-        8 * module->thickness / module->y.pitch,
-        {-std::min(settings.maxSizeDeficit.orLast(layer), most), std::min(settings.maxSizeExcess.orLast(layer), most)}};
-  };
-  return {.inner = pair.inner,
-          .outer = pair.outer,
-          .startsTrack = pair.startsTrack,
-          .innerZ = {pair.minInnerZ, pair.maxInnerZ},
-          .maxDeltaPhi = pair.maxDeltaPhi,
-          .maxDeltaR = settings.z0Cut ? pair.maxDeltaR : kNoCut,
-          .maxZ0 = oneVertex.enabled ? oneVertex.maxZ0
-                   : settings.z0Cut  ? settings.maxZ0
-                                     : kNoCut,
-          .minDiameter2 = settings.ptCut ? square(2 * settings.minPt / context.gevPerCm) : 0,
-          .maxSizeDifference = fromBarrel && !toDisk ? settings.maxSizeDifference.orLast(pair.inner) : kNoCut,
-          .minInnerSize = fromBarrel && toDisk ? settings.minSizeTowardsDisk.orLast(pair.inner) : 0,
-          .innerSize = sizeCutOf(pair.inner, toDisk ? settings.maxSizeMismatch : kNoCut),
-          .outerSize = sizeCutOf(pair.outer, kNoCut)};
-}
-
-uint32_t longestPath(View<PairCuts> pairs) {
-  std::array<uint32_t, kMaxLayers> stepsTo{};
-  for (uint32_t hits = 1; hits <= kMaxTrackHits; ++hits) {
-    const auto before = stepsTo;
-    for (const PairCuts& pair : pairs) stepsTo[pair.outer] = std::max(stepsTo[pair.outer], before[pair.inner] + 1);
-    if (stepsTo == before) return hits;
-  }
-  throw std::invalid_argument("tracks.layer_pairs: the pairs form a cycle, or a path through more than " +
-                              std::to_string(kMaxTrackHits) + " layers");
-}
-
-void addPairs(Context& context, const PixelDetector& detector) {
-  const TrackSettings& settings = context.settings.tracks;
-  context.pairs.count = std::min(settings.layerPairs.count, settings.doublets.pairCount);
-  const auto pairs = std::span(context.pairs.items).first(context.pairs.count);
-  for (size_t row = 0; row < pairs.size(); ++row) {
-    const LayerPair& pair = settings.layerPairs.items[row];
-    const auto refuse = [&](const std::string& reason) {
-      throw std::invalid_argument("tracks.layer_pairs: the pair " + std::to_string(pair.inner) + " to " +
-                                  std::to_string(pair.outer) + " " + reason);
-    };
-    if (std::max(pair.inner, pair.outer) >= context.layerCount) {
-      refuse("names a layer that the detector lacks; it has " + std::to_string(context.layerCount));
-    }
-    if (pair.minInnerZ > pair.maxInnerZ) refuse("has min_inner_z above max_inner_z");
-    for (const PairCuts& earlier : pairs.first(row)) {
-      if (earlier.inner == pair.inner && earlier.outer == pair.outer) refuse("is listed twice");
-    }
-    pairs[row] = cutsOf(pair, context, detector);
-  }
-  std::ranges::stable_sort(pairs, {}, &PairCuts::outer);
-  for (uint32_t layer = 0; layer <= kMaxLayers; ++layer) {
-    context.firstPairInto[layer] =
-        static_cast<uint32_t>(std::ranges::lower_bound(pairs, layer, {}, &PairCuts::outer) - pairs.begin());
-  }
-  for (size_t pair = 0; pair < pairs.size(); ++pair) {
-    if (context.hasPairInto(pairs[pair].inner))
-      context.outerPairs.items[context.outerPairs.count++] = static_cast<uint8_t>(pair);
-  }
-  context.maxHits = longestPath(pairs);
-  if (settings.minHits > context.maxHits) {
-    throw std::invalid_argument("tracks.min_hits is " + std::to_string(settings.minHits) +
-                                ", but no path through tracks.layer_pairs has more than " +
-                                std::to_string(context.maxHits) + " layers");
-  }
-}
-
 }  // namespace
 
 Context makeContext(const Detector& detector, const Settings& settings, const Upload& upload) {
@@ -289,7 +212,7 @@ Context makeContext(const Detector& detector, const Settings& settings, const Up
   addReadout(context, detector.pixel, upload);
   addMasks(context, detector.pixel, upload);
   context.settings.tracks = withDerivedCuts(context, detector.pixel);
-  addPairs(context, detector.pixel);
+  addLayerPairs(context, detector.pixel);
   context.ecal = ecal::makeTables(detector.ecal, upload);
   return context;
 }

@@ -1,8 +1,6 @@
 // What the stages know besides the event: settings, detector, and tables derived from both.
 #pragma once
 
-#include <vector>
-
 #include "kernels/core/math.hpp"
 #include "kernels/detector.hpp"
 #include "kernels/ecal/tables.hpp"
