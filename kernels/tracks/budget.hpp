@@ -41,7 +41,7 @@ HOST_DEVICE uint32_t usableTriplets(const Context& context, const Work& work) {
   return searchAbandoned(context, work) ? 0 : work.counters->triplets;
 }
 
-/// One member's count of steps, which it reports now and then.
+/// One member's count of steps, which it reports now and then. Each member stops when it likes.
 template <class Team>
 class Budget {
  public:
@@ -71,6 +71,56 @@ class Budget {
   const Context& context_;
   const Work& work_;
   uint32_t unreported_ = 0;
+};
+
+/// For loops that hold barriers, where the members must report and stop together. So they all make the same calls, and
+/// go by a bound on the team's steps that each of them knows.
+template <class Team>
+class TeamBudget {
+ public:
+  /// `verdict` is a word of the team's fast memory.
+  HOST_DEVICE TeamBudget(Team& team, uint32_t& verdict, const Context& context, const Work& work)
+      : team_(team), verdict_(verdict), context_(context), work_(work) {}
+
+  [[nodiscard]] HOST_DEVICE bool abandoned() const { return abandoned_; }
+
+  HOST_DEVICE void countSteps(uint32_t ofMember) { steps_ += ofMember; }
+  HOST_DEVICE void countDoublets(uint32_t ofTeam) { doublets_ += ofTeam; }
+
+  /// Must follow the counts of a round, in which the team took at most so many steps.
+  HOST_DEVICE void endRound(uint32_t mostSteps) {
+    mostUnits_ += mostSteps / kStepsInUnit + 1;
+    if (mostUnits_ >= kReportAt) report(true);
+  }
+
+  HOST_DEVICE void abandonAsCrowded() {
+    team_.once([&] { Team::raise(work_.counters->crowded, 1); });
+    abandoned_ = true;
+  }
+
+  /// At the end of the stage.
+  HOST_DEVICE void settle() { report(false); }
+
+ private:
+  static constexpr uint32_t kStepsInUnit = 1024, kReportAt = 1 << 18;
+
+  HOST_DEVICE void report(bool goingOn) {
+    if (mostUnits_ == 0) return;
+    team_.addUp(work_.counters->steps, steps_);
+    team_.once([&] {
+      Team::add(work_.counters->doublets, uint64_t{doublets_});
+      verdict_ = goingOn && searchAbandonedByNow<Team>(context_, work_);
+    });
+    abandoned_ = abandoned_ || verdict_ != 0;
+    steps_ = doublets_ = mostUnits_ = 0;
+  }
+
+  Team& team_;
+  uint32_t& verdict_;
+  const Context& context_;
+  const Work& work_;
+  uint32_t steps_ = 0, doublets_ = 0, mostUnits_ = 0;  ///< not yet reported
+  bool abandoned_ = false;
 };
 
 }  // namespace hairtrigger

@@ -47,7 +47,7 @@ struct Search : Stage {
       const uint32_t done = task % tasksPerPair * perTask;
       if (done < hits.count) searcher.findDoublets({hits.first + done, lesser(perTask, hits.count - done)}, cuts);
     });
-    searcher.report(false);
+    searcher.budget.settle();
   }
 
  private:
@@ -59,9 +59,7 @@ struct Search : Stage {
     Shared& shared;
     const Context& context;
     const Work& work;
-    // Not yet reported: this member's steps, the team's doublets, and a bound on the team's steps in units.
-    uint32_t steps = 0, doublets = 0, mostSteps = 0;
-    bool abandoned = false;
+    TeamBudget<Team> budget{team, shared.abandoned, context, work};
 
     HOST_DEVICE void findDoublets(Slice middleHits, const PairCuts& cuts) {
       const LayerShape& layer = context.layers[cuts.outer];
@@ -70,7 +68,7 @@ struct Search : Stage {
                                      cells);
       };
       match(shared.doublets, middleHits, cuts.outer, cuts.outerSize, windowOf, [&](uint32_t count) {
-        doublets += count;
+        budget.countDoublets(count);
         for (uint32_t pair = context.firstPairInto[cuts.inner]; pair < context.firstPairInto[cuts.inner + 1]; ++pair) {
           findTriplets(count, context.pairs.items[pair], cuts);
         }
@@ -148,26 +146,22 @@ struct Search : Stage {
     template <class Queue, class WindowOf, class Consume>
     HOST_DEVICE void match(Queue& queue, Slice items, uint32_t layer, SizeCut sizeCut, WindowOf windowOf,
                            Consume consume) {
-      constexpr uint32_t kStepsUnit = 1024;
-      constexpr uint32_t kReportAt = 1 << 18;
       constexpr uint32_t kCapacity = Queue::kCapacity;
       const uint32_t layerHits = work.counters->layers[layer].count;
-      for (uint32_t atOnce = items.count; items.count > 0 && !abandoned;) {
+      for (uint32_t atOnce = items.count; items.count > 0 && !budget.abandoned();) {
         const Slice some{items.first, lesser(atOnce, items.count)};
         team.once([&] { queue.count = 0; });
         const uint32_t looked = fill(queue, some, layer, sizeCut, windowOf);
         const uint32_t count = team.agree(queue.count);
         if (count <= kCapacity) {
-          steps += looked;
+          budget.countSteps(looked);
           consume(count);
           items = {some.first + some.count, items.count - some.count};
-          mostSteps += 2 * some.count * layerHits / kStepsUnit + 1;
-          if (mostSteps >= kReportAt) report(true);
+          budget.endRound(2 * some.count * layerHits);
         } else if (some.count > 1) {
           atOnce = greater(some.count * (kCapacity * 3 / 4) / count, 1U);
         } else {
-          team.once([&] { Team::raise(work.counters->crowded, 1); });
-          abandoned = true;
+          budget.abandonAsCrowded();
         }
       }
     }
@@ -223,17 +217,6 @@ struct Search : Stage {
         for (uint32_t i = 0; i < size; i += kLanes<Real>) bits |= test(begin + i) << i;
         queueAll(bits & ~0U >> (32 - size));
       }
-    }
-
-    HOST_DEVICE void report(bool goingOn) {
-      if (mostSteps == 0) return;
-      team.addUp(work.counters->steps, steps);
-      team.once([&] {
-        Team::add(work.counters->doublets, uint64_t{doublets});
-        shared.abandoned = goingOn && searchAbandonedByNow<Team>(context, work);
-      });
-      abandoned = abandoned || shared.abandoned != 0;
-      steps = doublets = mostSteps = 0;
     }
   };
 };
