@@ -8,7 +8,6 @@ namespace hairtrigger {
 
 struct Cluster : Stage {
   static constexpr const char* kName = "cluster";
-  static constexpr uint32_t kTeamsPerMultiprocessor = 4;
 
   struct Shared {
     alignas(Pixel) std::array<uint32_t, 10'752> words;  ///< 1,250 pixels on 24 modules of the Phase-1 detector
@@ -77,8 +76,8 @@ struct Cluster : Stage {
     team.forEachInSteps(
         packsFor<Real>(items.count), [&](uint32_t pack) { return digisAt(pack * kLanes<Real>); },
         [&](uint32_t /*pack*/, const Digis<Real>& decoded) { return calibration.place(decoded); },
-        [&](uint32_t /*pack*/, const PlacedDigis<Real>& placed) { return calibration.withCodes(placed); },
-        [&](uint32_t pack, const PlacedDigis<Real>& placed) {
+        [&](uint32_t /*pack*/, const DigisWithGainIndex<Real>& placed) { return calibration.withCodes(placed); },
+        [&](uint32_t pack, const DigisWithGainCodes<Real>& placed) {
           const uint32_t i = pack * kLanes<Real>;
           calibration.calibrate(placed, items.count - i, [&](uint32_t lane, Pixel pixel) { keep(i + lane, pixel); });
           forEachLane<Real>(placed.key < 0.F, items.count - i, [&](uint32_t lane) {

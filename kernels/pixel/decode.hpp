@@ -95,7 +95,16 @@ template <class Real>
 struct PlacedDigis {
   Real key;  ///< -1 off the module
   Real adc, electronsPerVcal, electronOffset;
-  std::array<uint32_t, kLanes<Real>> gain;  ///< the index of its codes, then the codes
+};
+
+template <class Real>
+struct DigisWithGainIndex : PlacedDigis<Real> {
+  std::array<uint32_t, kLanes<Real>> gainIndex;
+};
+
+template <class Real>
+struct DigisWithGainCodes : PlacedDigis<Real> {
+  std::array<uint32_t, kLanes<Real>> gainCodes;
 };
 
 /// The context's calibration tables, to be held in registers.
@@ -112,29 +121,31 @@ class Calibration {
         maxCharge_(context.settings.pixel.maxCharge) {}
 
   template <class Real>
-  [[nodiscard]] HOST_DEVICE PlacedDigis<Real> place(const Digis<Real>& digis) const {
+  [[nodiscard]] HOST_DEVICE DigisWithGainIndex<Real> place(const Digis<Real>& digis) const {
     const auto module = truncated(digis.module);
     const auto [key, firstGain, gainsPerColumn] =
         gatherQuad<Real>([&](uint32_t lane) -> auto& { return readouts_[module[lane]].indices; }).xyz;
     const Quad<Real> scale = gatherQuad<Real>([&](uint32_t lane) -> auto& { return readouts_[module[lane]].scale; });
     const auto onModule = (digis.row >= 0.F) & (digis.row < scale.xyz.z) & (digis.column < scale.w);
     const Real block = floor((digis.row + 0.5F) * blocksPerRow_);
-    return {select(onModule, fma(digis.column, Real(keysPerColumn_), key + digis.row), Real(-1.F)), digis.adc,
-            scale.xyz.x, scale.xyz.y,
+    return {{select(onModule, fma(digis.column, Real(keysPerColumn_), key + digis.row), Real(-1.F)), digis.adc,
+             scale.xyz.x, scale.xyz.y},
             truncated(select(onModule, fma(digis.column, gainsPerColumn, firstGain + block), Real(0.F)))};
   }
 
   template <class Real>
-  [[nodiscard]] HOST_DEVICE PlacedDigis<Real> withCodes(PlacedDigis<Real> digis) const {
-    for (uint32_t& gain : digis.gain) gain = std::bit_cast<uint16_t>(gains_[gain]);
-    return digis;
+  [[nodiscard]] HOST_DEVICE DigisWithGainCodes<Real> withCodes(const DigisWithGainIndex<Real>& digis) const {
+    std::array<uint32_t, kLanes<Real>> codes;
+    for (uint32_t lane = 0; lane < kLanes<Real>; ++lane)
+      codes[lane] = std::bit_cast<uint16_t>(gains_[digis.gainIndex[lane]]);
+    return {digis, codes};
   }
 
   /// Calls keep(lane, pixel) for each filled lane.
   template <class Real, class Keep>
-  HOST_DEVICE void calibrate(const PlacedDigis<Real>& digis, uint32_t filled, Keep keep) const {
+  HOST_DEVICE void calibrate(const DigisWithGainCodes<Real>& digis, uint32_t filled, Keep keep) const {
     constexpr float kMinCharge = 100;
-    const BitFields<Real> field(digis.gain.data(), kLanes<Real>);
+    const BitFields<Real> field(digis.gainCodes.data(), kLanes<Real>);
     const Real pedestalCode = field(8, 8);
     const Real gain = scale_.gainMin + field(0, 8) * scale_.gainStep;
     const Real pedestal = scale_.pedestalMin + pedestalCode * scale_.pedestalStep;
