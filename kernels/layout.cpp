@@ -63,7 +63,7 @@ Work Layout::plan(const EventView& event, float room) const {
   size_t count = event.raw.words.size();
   if (event.raw.fed.empty()) {
     input.kind = event.digis.module.empty() ? Input::Kind::hits : Input::Kind::digis;
-    count = std::max(event.digis.module.size(), input.kind == Input::Kind::hits ? event.hits.module.size() : 0);
+    count = (event.digis.module.empty() ? event.hits.module : event.digis.module).size();
   }
   const bool fromHits = input.kind == Input::Kind::hits;
   if (count > (fromHits ? limits.hits : limits.digis)) {
@@ -140,46 +140,43 @@ void Layout::stage(const EventView& event, Work& plan, InputStore& store) const 
 void Layout::placeArrays(Work& plan, Arena& arena) const {
   const Capacity& capacity = plan.capacity;
   const size_t zeroedFrom = arena.used();
-  arena.take(plan.zeroed, 0);
-  arena.take(plan.counters, 1);
-  arena.take(plan.groupEnd, context_.groupCount + 1);
-  arena.take(plan.moduleInputs, context_.moduleCount);
-  arena.take(plan.moduleStart, context_.moduleCount + 2);
+  arena.place(0, plan.zeroed);
+  arena.place(1, plan.counters);
+  arena.place(context_.groupCount + 1, plan.groupEnd);
+  arena.place(context_.moduleCount, plan.moduleInputs);
+  arena.place(context_.moduleCount + 2, plan.moduleStart);
   plan.grid.bins = {gridRows(context_.settings.tracks.grid)};
-  arena.take(plan.grid.cellStart, size_t{context_.layerCount} * (plan.grid.bins.layerCells() + 2));
+  arena.place(size_t{context_.layerCount} * (plan.grid.bins.layerCells() + 2), plan.grid.cellStart);
   plan.zeroedBlocks = static_cast<uint32_t>((arena.used() - zeroedFrom) / sizeof(Work::Block));
 
   const size_t pixels = plan.input.kind == Input::Kind::hits ? 0 : plan.input.count;
-  arena.take(plan.digis, plan.input.kind == Input::Kind::digis ? pixels : 0);
-  arena.take(plan.clustering, PixelGroup::pixelWords(pixels) + PixelGroup::moduleWords(context_, context_.moduleCount));
-  const auto takeEach = [&](size_t count, auto*&... arrays) { (arena.take(arrays, count), ...); };
-  arena.take(plan.crowdedModules, context_.moduleCount);
-  arena.take(plan.hitSorting, size_t{2} * capacity.hits);
-  arena.take(plan.yByModule, capacity.hits + kMaxLanes);
+  arena.place(plan.input.kind == Input::Kind::digis ? pixels : 0, plan.digis);
+  arena.place(PixelGroup::pixelWords(pixels) + PixelGroup::moduleWords(context_, context_.moduleCount),
+              plan.clustering);
+  arena.place(context_.moduleCount, plan.crowdedModules);
+  arena.place(size_t{2} * capacity.hits, plan.hitSorting);
+  arena.place(capacity.hits + kMaxLanes, plan.yByModule);
   Grid& grid = plan.grid;
-  takeEach(size_t{2} * capacity.hits + kMaxLanes, grid.points, grid.phi, grid.r, grid.z, grid.size, grid.hit);
-  takeEach(capacity.hits, plan.hits, plan.hitDetails, plan.byModule, plan.firstLink, plan.firstTriplet, plan.claims);
-  arena.take(plan.links, size_t{2} * capacity.triplets);
-  arena.take(plan.triplets, capacity.triplets);
-  arena.take(plan.chains, (context_.maxHits - 2) * capacity.poolSize());
-  arena.take(plan.candidates, capacity.candidates);
-  arena.take(plan.tracksBelow, TracksAlongBeam::kBins + 1);
-  arena.take(plan.contenders, size_t{2} * capacity.candidates);
-  takeEach(capacity.tracks + 1, plan.accepted, plan.tracks, plan.trackHitStart, plan.trackVertex);
-  arena.take(plan.scratch, std::max(Scratch::bytesFor(capacity.tracks), 2 * sizeof(BucketSort::Entry) * capacity.hits));
+  arena.place(size_t{2} * capacity.hits + kMaxLanes, grid.points, grid.phi, grid.r, grid.z, grid.size, grid.hit);
+  arena.place(capacity.hits, plan.hits, plan.hitDetails, plan.byModule, plan.firstLink, plan.firstTriplet, plan.claims);
+  arena.place(size_t{2} * capacity.triplets, plan.links);
+  arena.place(capacity.triplets, plan.triplets);
+  arena.place((context_.maxHits - 2) * capacity.poolSize(), plan.chains);
+  arena.place(capacity.candidates, plan.candidates);
+  arena.place(TracksAlongBeam::kBins + 1, plan.tracksBelow);
+  arena.place(size_t{2} * capacity.candidates, plan.contenders);
+  arena.place(capacity.tracks + 1, plan.accepted, plan.tracks, plan.trackHitStart, plan.trackVertex);
+  arena.place(std::max(scratchBytes(capacity.tracks), 2 * sizeof(BucketSort::Entry) * capacity.hits), plan.scratch);
   ecal::placeArrays(plan.ecal, arena);
 }
 
 void Layout::placeOutput(Work& plan, Arena& arena) const {
-  const auto takeColumns = [&](auto& columns, size_t rows) {
-    forEachColumn([&](std::string_view, auto*& column) { arena.take(column, rows); }, columns);
-  };
   Output& output = plan.output;
-  arena.take(output.verdict, 1);
-  if (plan.keepHits) takeColumns(output.hits, plan.capacity.hits);
-  takeColumns(output.tracks, plan.capacity.tracks);
-  arena.take(output.tracks.hits, size_t{plan.capacity.tracks} * context_.maxHits);
-  takeColumns(output.vertices, plan.capacity.tracks);
+  arena.place(1, output.verdict);
+  if (plan.keepHits) arena.placeColumns(plan.capacity.hits, output.hits);
+  arena.placeColumns(plan.capacity.tracks, output.tracks);
+  arena.place(size_t{plan.capacity.tracks} * context_.maxHits, output.tracks.hits);
+  arena.placeColumns(plan.capacity.tracks, output.vertices);
   ecal::placeOutput(plan.ecal, arena, plan.keepHits);
 }
 

@@ -9,10 +9,6 @@
 
 namespace hairtrigger {
 
-struct Slice {
-  uint32_t first = 0, count = 0;
-};
-
 struct Input {
   enum class Kind : uint8_t { raw, digis, hits };
 
@@ -85,11 +81,6 @@ struct alignas(16) Link {
   float cosTheta;
 };
 
-template <class Real>
-HOST_DEVICE Real cosThetaOf(const Vector3<Real>& step) {
-  return step.z / sqrt(dot(step, step));
-}
-
 struct alignas(8) Triplet {
   uint32_t next;  ///< in the list of its inner link's bucket
   bool startsTrack;
@@ -102,7 +93,7 @@ struct alignas(8) Triplet {
 struct alignas(16) Buckets {
   std::array<uint32_t, 4> first;
 
-  HOST_DEVICE uint32_t& of(float cosTheta) { return first[std::bit_cast<uint32_t>(cosTheta) * 0x9E3779B1U >> 30]; }
+  HOST_DEVICE uint32_t& of(float cosTheta) { return first[scrambled(std::bit_cast<uint32_t>(cosTheta)) >> 30]; }
 };
 
 /// At the closest approach to the beam line.

@@ -87,6 +87,16 @@ HOST_DEVICE Real exponential(const Real& x) {
   return powerOfTwo(n) * polynomial(rest, 1.F, 1.F, 1.F / 2, 1.F / 6, 1.F / 24, 1.F / 120, 1.F / 720, 1.F / 5040);
 }
 
+template <class Real>
+HOST_DEVICE Real radiusOf(const Vector3<Real>& point) {
+  return sqrt(fma(point.x, point.x, point.y * point.y));
+}
+
+template <class Real>
+HOST_DEVICE Real cosThetaOf(const Vector3<Real>& step) {
+  return step.z / sqrt(dot(step, step));
+}
+
 /// asinh(cot theta).
 HOST_DEVICE float pseudorapidity(float cotTheta) {
   const float eta = logarithm(abs(cotTheta) + sqrt(fma(cotTheta, cotTheta, 1.F)));
@@ -99,6 +109,9 @@ HOST_DEVICE Real arcLength(const Real& chord, const Real& curvature) {
   const Real x2 = lesser(square(0.5F * curvature * chord), Real(1.F));
   return chord * polynomial(x2, 1.F, 1.F / 6, 3.F / 40, 15.F / 336, 35.F / 1152, 63.F / 2816);
 }
+
+/// Fibonacci hashing: the high bits depend on all of those given.
+HOST_DEVICE uint32_t scrambled(uint32_t bits) { return bits * 0x9E3779B1U; }
 
 /// Divides by multiplying; exact while the dividend times the divisor is below 2^40 and the quotient below 2^24.
 struct Divisor {

@@ -48,6 +48,16 @@ using Out = T*;
 
 inline constexpr uint32_t kNone = 0xFFFFFFFF;
 
+/// Some neighbours in an array.
+struct Slice {
+  uint32_t first = 0, count = 0;
+
+  template <class Items>
+  [[nodiscard]] auto of(const Items& all) const {
+    return std::span(all).subspan(first, count);
+  }
+};
+
 /// The first rows of any table that has a forEachColumn.
 template <template <template <class> class> class Columns>
 Columns<View> viewOf(Columns<Out> columns, size_t rows) {

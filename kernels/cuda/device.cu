@@ -1,19 +1,10 @@
-// The CUDA back end: each stream has device memory for one batch, graphs of the stages, and two pinned buffers.
+// The CUDA back end: sizes its memory to the card, and gives each stream a lane and two pinned buffers.
 #include <mutex>
 
-#include "kernels/cuda/launch.cuh"
-#include "kernels/device.hpp"
+#include "kernels/cuda/pinned_buffer.cuh"
 
 namespace hairtrigger {
 namespace {
-
-/// Bytes for a batch.
-struct BatchSize {
-  size_t events, input, arrays, output;
-
-  [[nodiscard]] size_t deviceBytes() const { return input + arrays; }
-  [[nodiscard]] size_t headerBytes() const { return sizeof(BatchHeader) + (events * sizeof(Work) + 127) / 128 * 128; }
-};
 
 /// `events` times what the plan needs.
 BatchSize sizeFor(const Layout& layout, Work plan, size_t events) {
@@ -21,144 +12,9 @@ BatchSize sizeFor(const Layout& layout, Work plan, size_t events) {
   Arena output;
   layout.placeArrays(plan, arrays);
   layout.placeOutput(plan, output);
-  BatchSize size{events, events * layout.inputBytes(plan), events * arrays.used(), events * output.used()};
-  size.input += size.headerBytes();
-  return size;
+  const size_t header = sizeof(BatchHeader) + Arena::bytesFor<Work>(events);
+  return {events, header + events * layout.inputBytes(plan), events * arrays.used(), events * output.used()};
 }
-
-/// What a stream's buffers share, since the stream runs their batches one after the other.
-struct Lane {
-  BatchSize size;
-  CudaMemory input = deviceMemory(size.input);
-  CudaMemory arrays = deviceMemory(size.arrays);
-  CudaStream stream = cudaStream();
-  LaunchPlan plan;
-  std::array<CudaGraphExec, kPixelsAndEcal + 1> graphs;  ///< for each set of subdetectors that a batch may hold
-
-  Lane(const BatchSize& batchSize, const Settings& settings, const Context* context, uint32_t multiprocessors)
-      : size(batchSize),
-        plan{&settings, context, reinterpret_cast<const BatchHeader*>(input.get()), static_cast<uint32_t>(size.events),
-             multiprocessors} {
-    const CudaGraph pixels = capture(kPixels);
-    const CudaGraph ecal = capture(kEcal);
-    const auto both = make<CudaGraph>("joining graphs", [](cudaGraph_t* handle) { return cudaGraphCreate(handle, 0); });
-    for (cudaGraph_t branch : {pixels.get(), ecal.get()}) {
-      cudaGraphNode_t node = nullptr;
-      check(cudaGraphAddChildGraphNode(&node, both.get(), nullptr, 0, branch), "joining graphs");
-    }
-    graphs = {nullptr, instantiate(pixels), instantiate(ecal), instantiate(both)};
-  }
-
-  CudaGraph capture(Subdetectors subdetector) const {
-    const CudaStream side = cudaStream();
-    const CudaEvent mark = cudaEvent(cudaEventDisableTiming);
-    const auto follow = [&](const CudaStream& waiting, const CudaStream& leading) {
-      check(cudaEventRecord(mark.get(), leading.get()), "capturing the graph");
-      check(cudaStreamWaitEvent(waiting.get(), mark.get()), "capturing the graph");
-    };
-    check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeThreadLocal), "capturing the graph");
-    follow(side, stream);
-    for (size_t stage = 0; stage < kernelNames().size(); ++stage) {
-      if (!isNeeded(stage, subdetector, *plan.settings)) continue;
-      if (runsAside(stage)) follow(side, stream);
-      launchStage(stage, plan, (runsAside(stage) ? side : stream).get());
-    }
-    follow(stream, side);
-    return make<CudaGraph>("capturing the graph",
-                           [&](cudaGraph_t* handle) { return cudaStreamEndCapture(stream.get(), handle); });
-  }
-
-  CudaGraphExec instantiate(const CudaGraph& captured) const {
-    auto graph = make<CudaGraphExec>(
-        "building the graph", [&](cudaGraphExec_t* handle) { return cudaGraphInstantiate(handle, captured.get()); });
-    check(cudaGraphUpload(graph.get(), stream.get()), "uploading the graph");
-    return graph;
-  }
-};
-
-class PinnedBuffer final : public BatchBuffer, InputStore {
- public:
-  PinnedBuffer(std::shared_ptr<Lane> lane, const Layout& layout) : lane_(std::move(lane)), layout_(layout) {}
-  ~PinnedBuffer() override { cudaStreamSynchronize(lane_->stream.get()); }
-
-  size_t launch(View<EventView> events, float room) override {
-    const BatchSize& size = lane_->size;
-    Arena arrays(lane_->arrays.get());
-    Arena output(output_.get());
-    staged_ = Arena(input_.get());
-    BatchHeader* header = nullptr;
-    Work* works = nullptr;
-    staged_.take(header, 1);
-    staged_.take(works, std::min(events.size(), size.events));
-    uint32_t count = 0;
-    present_ = 0;
-    for (; count < std::min(events.size(), size.events); ++count) {
-      Work work = layout_.plan(events[count], room);
-      layout_.placeArrays(work, arrays);
-      layout_.placeOutput(work, output);
-      if (staged_.used() + layout_.inputBytes(work) > size.input || arrays.used() > size.arrays ||
-          output.used() > size.output) {
-        break;
-      }
-      layout_.stage(events[count], work, *this);
-      works[count] = work;
-      present_ |= work.subdetectors();
-    }
-    works_ = {works, count};
-    if (count == 0) return 0;
-    header->events = {count};
-    cudaStream_t stream = lane_->stream.get();
-    check(cudaMemcpyAsync(lane_->input.get(), input_.get(), staged_.used(), cudaMemcpyHostToDevice, stream),
-          "copying a batch in");
-    check(cudaGraphLaunch(lane_->graphs[present_].get(), stream), "launching a batch");
-    check(cudaEventRecord(done_.get(), stream), "launching a batch");
-    return count;
-  }
-
-  bool finished() override { return cudaEventQuery(done_.get()) != cudaErrorNotReady; }
-
-  View<Work> results() override {
-    check(cudaEventSynchronize(done_.get()), "running a batch");
-    return works_;
-  }
-
-  void profile(std::span<StageTime> times) override {
-    cudaStream_t stream = lane_->stream.get();
-    const auto needed = [&](size_t stage) { return isNeeded(stage, present_, *lane_->plan.settings); };
-    std::vector<CudaEvent> marks;
-    for (size_t i = 0; i <= times.size(); ++i) marks.push_back(cudaEvent(cudaEventDefault));
-    // The graph keeps the GPU busy while the host queues the launches, so that none of them waits for the host.
-    check(cudaGraphLaunch(lane_->graphs[present_].get(), stream), "timing");
-    for (size_t stage = 0; stage <= times.size(); ++stage) {
-      check(cudaEventRecord(marks[stage].get(), stream), "timing");
-      if (stage < times.size() && needed(stage)) launchStage(stage, lane_->plan, stream);
-    }
-    check(cudaStreamSynchronize(stream), "timing");
-    for (size_t stage = 0; stage < times.size(); ++stage) {
-      if (!needed(stage)) continue;
-      float milliseconds = 0;
-      check(cudaEventElapsedTime(&milliseconds, marks[stage].get(), marks[stage + 1].get()), "timing");
-      times[stage].microsecondsPerEvent += 1000. * milliseconds;
-    }
-  }
-
- private:
-  const void* put(std::span<const std::byte> bytes, bool /*lasting*/) override {
-    std::byte* copy = nullptr;
-    staged_.take(copy, bytes.size());
-    std::copy(bytes.begin(), bytes.end(), copy);
-    return lane_->input.get() + (copy - input_.get());
-  }
-
-  std::shared_ptr<Lane> lane_;
-  const Layout& layout_;
-  PinnedMemory input_ = pinnedMemory(lane_->size.input);
-  PinnedMemory output_ = pinnedMemory(lane_->size.output);
-  CudaEvent done_ = cudaEvent(cudaEventDisableTiming);
-  Arena staged_;
-  View<Work> works_;
-  uint32_t present_ = 0;  ///< the Subdetectors of the batch
-};
 
 cudaDeviceProp currentGpu() {
   cudaDeviceProp properties{};

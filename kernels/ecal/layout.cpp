@@ -3,13 +3,6 @@
 #include <algorithm>
 
 namespace hairtrigger::ecal {
-namespace {
-
-void takeColumns(Arena& arena, auto& columns, size_t rows) {
-  forEachColumn([&](const char*, auto*& column) { arena.take(column, rows); }, columns);
-}
-
-}  // namespace
 
 Work plan(const Context& context, size_t channels, size_t samples, float room) {
   const Settings& settings = context.settings.ecal;
@@ -34,22 +27,22 @@ size_t inputBytes(const Work& plan) {
 void placeArrays(Work& plan, Arena& arena) {
   if (plan.channels == 0) return;
   const size_t hits = plan.hitCapacity + kMaxLanes;
-  arena.take(plan.counters, 1);
-  arena.take(plan.channelStart, plan.channels);
-  arena.take(plan.blocks, kSetWords);
-  takeColumns(arena, plan.hits, hits);
-  [&](auto*&... arrays) { (arena.take(arrays, hits), ...); }(plan.cell, plan.firstSample, plan.eta, plan.phi, plan.et,
-                                                             plan.claims, plan.timed, plan.candidates, plan.seeds);
-  takeColumns(arena, plan.clusters, plan.clusterCapacity);
-  arena.take(plan.order, plan.clusterCapacity);
+  arena.place(1, plan.counters);
+  arena.place(plan.channels, plan.channelStart);
+  arena.place(kSetWords, plan.blocks);
+  arena.placeColumns(hits, plan.hits);
+  arena.place(hits, plan.cell, plan.firstSample, plan.eta, plan.phi, plan.et, plan.claims, plan.timed, plan.candidates,
+              plan.seeds);
+  arena.placeColumns(plan.clusterCapacity, plan.clusters);
+  arena.place(plan.clusterCapacity, plan.order);
 }
 
 void placeOutput(Work& plan, Arena& arena, bool keepHits) {
   if (plan.channels == 0) return;
-  arena.take(plan.output, 1);
-  takeColumns(arena, plan.outputClusters, plan.clusterCapacity);
+  arena.place(1, plan.output);
+  arena.placeColumns(plan.clusterCapacity, plan.outputClusters);
   if (!keepHits) return;
-  takeColumns(arena, plan.outputHits, plan.hitCapacity + kMaxLanes);
+  arena.placeColumns(plan.hitCapacity + kMaxLanes, plan.outputHits);
   // No stage reads these, so the fit writes them in place: on a GPU, they then cross the bus while it computes.
   plan.hits.outOfTime = plan.outputHits.outOfTime;
 }

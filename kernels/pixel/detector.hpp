@@ -9,8 +9,9 @@
 
 namespace hairtrigger {
 
-inline constexpr float kGevPerCmTesla =
-    0.0114256972711507F / 3.8F;  ///< pT over radius and field; CMS's figure for 3.8 T
+/// pT over radius and field; CMS's figure for 3.8 T.
+inline constexpr float kGevPerCmTesla = 0.0114256972711507F / 3.8F;
+inline constexpr float kHighland = 0.0136F;  ///< GeV: momentum times the scattering angle in one radiation length
 
 inline constexpr uint32_t kMaxLayers = 32;
 inline constexpr uint32_t kMaxModules = 65000;

@@ -2,7 +2,6 @@
 // module are sorted first.
 #pragma once
 
-#include "kernels/core/sort.hpp"
 #include "kernels/pixel/hits.hpp"
 
 namespace hairtrigger {

@@ -70,9 +70,4 @@ HOST_DEVICE Point globalPosition(const Module& module, float xLocal, float yLoca
   return module.centre + xLocal * module.ex + yLocal * module.ey;
 }
 
-template <class Real>
-HOST_DEVICE Real radiusOf(const Vector3<Real>& point) {
-  return sqrt(fma(point.x, point.x, point.y * point.y));
-}
-
 }  // namespace hairtrigger

@@ -41,7 +41,7 @@ class Contest {
   HOST_DEVICE void enter(uint32_t index, const Candidate& candidate, uint32_t& listed) const {
     const uint32_t* hits = candidate.hits;
     uint32_t digest = 0;
-    for (uint32_t k = 0; k < candidate.hitCount; ++k) digest = (digest + hitDigest(work_, hits[k])) * 0x9E3779B1U;
+    for (uint32_t k = 0; k < candidate.hitCount; ++k) digest = scrambled(digest + hitDigest(work_, hits[k]));
     const Contender contender{{hits[0], hits[1], hits[2], hits[candidate.hitCount > 3 ? 3 : 2]},
                               index,
                               candidate.cost,
@@ -134,9 +134,7 @@ class Contest {
                         : cost > settings_.cost.maxHighPurity ? Quality::tight
                                                               : Quality::highPurity;
     const uint32_t place = Team::append(work_.counters->accepted);
-    if (place < work_.capacity.tracks) {
-      work_.accepted[place] = contender.candidate;
-    }
+    if (place < work_.capacity.tracks) work_.accepted[place] = contender.candidate;
     return true;
   }
 

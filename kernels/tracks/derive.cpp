@@ -12,8 +12,7 @@ constexpr int kOriginSteps = 12, kEtaSteps = 250;  // on each side of 0
 constexpr float kEtaStep = 0.02F;
 constexpr float kSlack = 0.03F, kSlackCm = 0.2F;  // for the helices between those of the sweep
 constexpr float kSigmas = 3;
-constexpr float kDecayTip = 0.1F;     // cm; keeps the daughters of b hadrons
-constexpr float kHighland = 0.0136F;  // GeV
+constexpr float kDecayTip = 0.1F;  // cm; keeps the daughters of b hadrons
 
 /// A helix in a layer's box.
 struct Passage {

@@ -4,7 +4,6 @@
 #include "kernels/tracks/contest.hpp"
 #include "kernels/tracks/cost.hpp"
 #include "kernels/tracks/fishbone.hpp"
-#include "kernels/tracks/hit_pack.hpp"
 #include "kernels/tracks/holes.hpp"
 
 namespace hairtrigger {

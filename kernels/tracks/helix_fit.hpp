@@ -43,11 +43,11 @@ class Prefit {
       : origin(first), circle(first, middle, last) {
     constexpr float kMaxPt = 20;  // GeV; stiffer tracks are taken to scatter as much as this one
     const Vector3<Real> span = last - first;
-    slope = span.z / arcLength(sqrt(fma(span.x, span.x, span.y * span.y)), circle.curvature);
+    slope = span.z / arcLength(radiusOf(span), circle.curvature);
     secant = sqrt(fma(slope, slope, Real(1.F)));
     cosine = 1.F / secant;
     const Real invPt = greater(abs(circle.curvature) * (1 / gevPerCm), Real(1 / kMaxPt));
-    highland_ = square(0.0136F * invPt * cosine);
+    highland_ = square(kHighland * invPt * cosine);
   }
 
   /// u, v and z from the first hit.

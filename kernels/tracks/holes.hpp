@@ -1,7 +1,7 @@
 // Counts the layers where a track crosses a sensor and has no hit.
 #pragma once
 
-#include "kernels/pixel/position.hpp"
+#include "kernels/work.hpp"
 
 namespace hairtrigger {
 

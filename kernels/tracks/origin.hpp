@@ -77,7 +77,7 @@ struct FindOrigin : Stage {
     auto* sampled = reinterpret_cast<uint32_t*>(work.scratch);
     team.forEach(outerHits.count, [&](uint32_t i) {
       const Point point = grid.points[outerHits.first + i].xyz;
-      const uint32_t digest = (std::bit_cast<uint32_t>(point.x) ^ std::bit_cast<uint32_t>(point.z) << 8) * 0x9E3779B1U;
+      const uint32_t digest = scrambled(std::bit_cast<uint32_t>(point.x) ^ std::bit_cast<uint32_t>(point.z) << 8);
       Team::appendIf(uint64_t{digest} * outerHits.count >> 32 < wanted, samples, sampled, outerHits.first + i);
     });
     if (samples > 2 * wanted) {  // only if thousands of hits coincide

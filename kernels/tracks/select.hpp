@@ -1,8 +1,6 @@
 // Chooses tracks among the candidates: the long ones, then those of three hits in the light of them.
 #pragma once
 
-#include "kernels/core/sort.hpp"
-#include "kernels/pixel/hit_order.hpp"
 #include "kernels/tracks/contest.hpp"
 #include "kernels/tracks/cost.hpp"
 #include "kernels/tracks/holes.hpp"

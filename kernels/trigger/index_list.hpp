@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "kernels/core/lanes.hpp"
+#include "kernels/core/sort.hpp"
 
 namespace hairtrigger::trigger {
 
@@ -47,14 +47,9 @@ class IndexList {
   size_t size_ = 0;
 };
 
-/// How many of some falling values reach the threshold, by a bisection that no branch depends on.
+/// How many of some falling values reach the threshold.
 inline size_t countFrom(View<float> falling, float threshold) {
-  if (falling.empty()) return 0;
-  size_t first = 0;
-  for (size_t left = falling.size(); left > 1; left -= left / 2) {
-    first += laneBits(falling[first + left / 2] >= threshold) * (left / 2);
-  }
-  return first + laneBits(falling[first] >= threshold);
+  return partitionPoint(0, static_cast<uint32_t>(falling.size()), [&](uint32_t i) { return falling[i] >= threshold; });
 }
 
 }  // namespace hairtrigger::trigger

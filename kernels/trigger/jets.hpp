@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/trigger/index_list.hpp"
+#include "kernels/trigger/menu.hpp"
 #include "kernels/trigger/table.hpp"
 #include "kernels/trigger/track_list.hpp"
 

@@ -8,14 +8,13 @@ namespace hairtrigger::trigger {
 namespace {
 
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
+constexpr float kNoValue = 0;
 
 const Quantity& quantityOf(Kind kind, std::string_view name) {
   const Quantity* quantity = findQuantity(kind, name);
   if (quantity == nullptr) throw std::invalid_argument(std::string(nameOf(kind)) + " have no " + std::string(name));
   return *quantity;
 }
-
-constexpr float kNoValue = 0;
 
 // NOLINTBEGIN(portability-simd-intrinsics): xsimd 8 has no masked load
 using Lanes = Pack::batch_bool_type;

@@ -10,16 +10,7 @@
 
 namespace hairtrigger::trigger {
 
-/// Some neighbours in a vector. A menu's parts lie in a few vectors, since encoding a result empties the caches.
-struct Slice {
-  uint32_t first = 0, count = 0;
-
-  template <class T>
-  [[nodiscard]] View<T> of(const std::vector<T>& all) const {
-    return {all.data() + first, count};
-  }
-};
-
+/// A menu's parts lie in a few vectors, since encoding a result empties the caches.
 template <class T>
 Slice append(std::vector<T>& all, const std::vector<T>& more) {
   all.insert(all.end(), more.begin(), more.end());

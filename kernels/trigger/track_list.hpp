@@ -1,8 +1,11 @@
 // Some of an event's tracks, laid out to be read in packs.
 #pragma once
 
+#include <algorithm>
+#include <vector>
+
 #include "kernels/trigger/angles.hpp"
-#include "kernels/trigger/menu.hpp"
+#include "kernels/trigger/objects.hpp"
 
 namespace hairtrigger::trigger {
 

@@ -1,32 +1,15 @@
 // The vertex finder's view of the tracks, and its working memory.
 #pragma once
 
-#include <utility>
-
-#include "kernels/core/sort.hpp"
+#include "kernels/core/arena.hpp"
 #include "kernels/work.hpp"
 
 namespace hairtrigger {
 
-/// Hands out the vertex finder's arrays in turn.
-class Scratch {
- public:
-  /// Holds them all: 28 bytes a track throughout, and 56 for the fit, which is more than any clustering takes.
-  HOST_DEVICE static size_t bytesFor(size_t tracks) { return 84 * tracks + 16 * kAlignment; }
+using Scratch = AlignedArena<16>;
 
-  HOST_DEVICE explicit Scratch(std::byte* memory) : next_(memory) {}
-
-  template <class T>
-  HOST_DEVICE T* take(uint32_t count) {
-    const auto bytes = static_cast<uint32_t>(count * sizeof(T));
-    return reinterpret_cast<T*>(std::exchange(next_, next_ + (bytes + kAlignment - 1) / kAlignment * kAlignment));
-  }
-
- private:
-  static constexpr uint32_t kAlignment = 16;
-
-  std::byte* next_;
-};
+/// Holds all the arrays: 28 bytes a track throughout, and 56 for the fit, which is more than any clustering takes.
+HOST_DEVICE size_t scratchBytes(size_t tracks) { return 84 * tracks + 16 * Scratch::kAlignment; }
 
 struct alignas(16) BeamTrack {
   float z, variance, weight, invSigma;

@@ -24,7 +24,7 @@ struct FindVertices : Stage {
   HOST_DEVICE static void run(Team& team, Shared& shared, const Context& context, const Work& work) {
     const uint32_t count = work.counters->summary.tracks;
     // Two calls, so that the compiler knows which kind of memory each works on.
-    if (offsetof(Shared, arrays) + Scratch::bytesFor(count) <= lesser(sizeof(Shared), size_t{Team::kMostSharedBytes})) {
+    if (offsetof(Shared, arrays) + scratchBytes(count) <= lesser(sizeof(Shared), size_t{Team::kMostSharedBytes})) {
       find(team, shared.sort, context, work, count, Scratch(shared.arrays.data()));
     } else {
       find(team, shared.sort, context, work, count, Scratch(work.scratch));
