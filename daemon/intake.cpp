@@ -66,11 +66,10 @@ void Intake::admit(Arrival& arrival, const Link& link) {
   ledger_.countGap(arrival, link.endpoint);
   auto* message = std::get_if<Message>(&arrival.content);
   const size_t bytes = std::max(arrival.bytes, kLeastHeldBytes);
-  std::string detail;
   if (message == nullptr) {
-    reject(std::get<Rejection>(arrival.content), std::nullopt, link.endpoint, detail);
-  } else if (const auto reason = check(*message, detail)) {
-    reject(*reason, message->envelope.id, link.endpoint, detail);
+    reject(std::get<Refusal>(arrival.content), std::nullopt, link.endpoint);
+  } else if (const auto refusal = check(*message)) {
+    reject(*refusal, message->envelope.id, link.endpoint);
   } else if (joiner_) {
     joiner_->add(link.half, {std::move(*message), now}, bytes);
   } else {
@@ -78,20 +77,17 @@ void Intake::admit(Arrival& arrival, const Link& link) {
   }
 }
 
-std::optional<Rejection> Intake::check(const Message& message, std::string& detail) const {
+std::optional<Refusal> Intake::check(const Message& message) const {
   const std::shared_lock lock(detectorsInUse_);
-  for (const std::string& detector : detectors_) {
-    const auto reason = checkEvent(message, detector);
-    if (reason != Rejection::wrongDetector) return reason;
-  }
-  detail = fmt::format(": it is for '{}', and this is '{}'", message.envelope.detector, detectors_.front());
-  return Rejection::wrongDetector;
+  const auto fitting =
+      std::ranges::find_if(detectors_, [&](const auto& id) { return fitsDetector(message.envelope.detector, id); });
+  return checkEvent(message, fitting != detectors_.end() ? *fitting : detectors_.front());
 }
 
 void Intake::enqueue(Job job, size_t bytes) {
   const bool sheds = settings_.overload == Overload::shed;
   if (sheds && events_.level().full()) {
-    reject(Rejection::shed, job.message.envelope.id, "overload", ": the input queue is full");
+    reject({Rejection::shed, "the input queue is full"}, job.message.envelope.id, "overload");
     return;
   }
   ledger_.countReceived();
@@ -104,11 +100,20 @@ void Intake::enqueue(Job job, size_t bytes) {
   }
 }
 
-void Intake::reject(Rejection reason, const std::optional<EventId>& id, std::string_view link,
-                    std::string_view detail) {
+void Intake::reject(const Refusal& refusal, const std::optional<EventId>& id, std::string_view link) {
   ledger_.countReceived();
-  ledger_.reject(reason, link, detail);
+  ledger_.reject(refusal, link);
   sections_.receive(id, Clock::now())->rejected.add();
+}
+
+void Intake::report(Status& status) const {
+  for (size_t i = 0; i < status.rejected.size(); ++i)
+    status.rejected.at(i) = ledger_.rejected(static_cast<Rejection>(i));
+  status.received = ledger_.received();  // after those, so that they never seem to exceed it
+  status.missed = ledger_.missed();
+  status.inputQueue = events_.level();
+  if (joiner_) status.joinQueue = joiner_->level();
+  status.lastInputAgeSeconds = silence().count();
 }
 
 }  // namespace hairtrigger

@@ -22,10 +22,11 @@ class Intake {
   void run(const std::stop_token& stop, const Task& cancel);
 
   ByteQueue<Job>& events() { return events_; }
-  [[nodiscard]] const ByteQueue<Job>& events() const { return events_; }
   [[nodiscard]] const Ledger& ledger() const { return ledger_; }
-  [[nodiscard]] QueueLevel joinLevel() const { return joiner_ ? joiner_->level() : QueueLevel{}; }
   [[nodiscard]] Seconds silence() const { return Clock::now() - lastInput_.load(); }
+
+  /// Fills in what was received, rejected and missed, and the queues.
+  void report(Status& status) const;
 
  private:
   struct Link {
@@ -38,9 +39,9 @@ class Intake {
   };
 
   void admit(Arrival& arrival, const Link& link);
-  [[nodiscard]] std::optional<Rejection> check(const Message& message, std::string& detail) const;
+  [[nodiscard]] std::optional<Refusal> check(const Message& message) const;
   void enqueue(Job job, size_t bytes);
-  void reject(Rejection reason, const std::optional<EventId>& id, std::string_view link, std::string_view detail);
+  void reject(const Refusal& refusal, const std::optional<EventId>& id, std::string_view link);
 
   Ledger ledger_;
   ServiceSettings settings_;

@@ -6,15 +6,19 @@
 
 namespace hairtrigger {
 
+void Verdicts::report(Status& status) const {
+  status.accepted = accepted.value();
+  status.incomplete = incomplete.value();
+  status.errorEvents = errors.value();
+  status.errorEventsNotStored = errorsNotStored.value();
+}
+
 Judge::Judge(Setup setup, std::vector<Outputs::Route> streams, Surroundings surroundings)
     : setup_(std::move(setup)),
       streams_(std::move(streams)),
       around_(std::move(surroundings)),
-      errorFlags_(errorFlags(setup_.config.service)) {
-  for (size_t lane = 0; lane < setup_.engine->streams().size(); ++lane) {
-    triggers_.emplace_back(setup_.config.menu, setup_.config.physics);
-  }
-}
+      errorFlags_(errorFlags(setup_.config.service)),
+      deciders_(setup_.config, setup_.engine->streams().size()) {}
 
 void Judge::pull(size_t /*lane*/, std::vector<Job>& jobs, size_t most, bool wait) {
   // Consumers hold a lane back here and never in deliver, where it would block a reload and the GPU's large buffer.
@@ -40,23 +44,19 @@ void Judge::deliver(size_t lane, const Job& job, const ResultView& view) {
   envelope.detector = setup_.detector->pixel.id;
 
   const uint32_t column = section.column(setup_);
-  Result result{.configuration = setup_.ids[column], .view = view, .shed = around_.ledger.rejected(Rejection::shed)};
+  Result result = deciders_.decide(lane, envelope, view, column);
+  result.configuration = setup_.ids[column];
+  result.shed = around_.ledger.rejected(Rejection::shed);
   if (job.incomplete) {
     result.view.summary.flags |= bit(Flag::incomplete);
     section.incomplete.add();
     around_.verdicts.incomplete.add();
   }
   around_.monitor.observeResult(envelope, result.view);
-  if (!config.engine.keepHits) {
-    result.view.hits = {};
-    result.view.ecal.hits = {};
-  }
-  const trigger::Outcome& outcome = triggers_[lane].decide(envelope.id, envelope.l1Bits, result.view, column);
-  result.decision = outcome.decision;
-  result.derived = outcome.derived;
   section.countResult(lane, setup_, column, result);
 
-  const auto message = [&](std::string_view stream, const trigger::Content& content) {
+  const auto message = [&](std::string_view stream, trigger::Content content) {
+    content.hits = content.hits && config.engine.keepHits;  // a sampled result holds them all the same
     result.stream = stream;
     const Result cut = withContent(result, content, std::get<EventView>(job.message.body));
     if (content.input && !cut.input) {

@@ -1,17 +1,19 @@
 // Takes events to the engine, decides on their results, and routes them: all under one configuration.
 #pragma once
 
+#include "daemon/deciders.hpp"
 #include "daemon/ledger.hpp"
 #include "daemon/outputs.hpp"
 #include "daemon/pipeline.hpp"
 #include "daemon/store.hpp"
-#include "kernels/trigger/trigger.hpp"
 
 namespace hairtrigger {
 
 /// What outlasts a configuration.
 struct Verdicts {
   Counter accepted, incomplete, errors, errorsNotStored;
+
+  void report(Status& status) const;
 };
 
 class Judge final : public Traffic {
@@ -43,7 +45,7 @@ class Judge final : public Traffic {
   std::vector<Outputs::Route> streams_;
   Surroundings around_;
   uint32_t errorFlags_;
-  std::vector<trigger::Trigger> triggers_;  ///< for each lane
+  Deciders deciders_;
 };
 
 }  // namespace hairtrigger

@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
+#include "monitoring/log.hpp"
+
 namespace hairtrigger {
 
 Message* Ledger::receive(Arrival& arrival, std::string_view link) {
   countReceived();
   countGap(arrival, link);
-  if (const auto* reason = std::get_if<Rejection>(&arrival.content)) reject(*reason, link);
+  if (const auto* refusal = std::get_if<Refusal>(&arrival.content)) reject(*refusal, link);
   return std::get_if<Message>(&arrival.content);
 }
 
@@ -17,12 +19,12 @@ void Ledger::countGap(const Arrival& arrival, std::string_view link) {
   if (gapLog_.allow()) logWarning(fmt::format("{}: a gap of {} in the sequence numbers", link, arrival.missedBefore));
 }
 
-void Ledger::reject(Rejection reason, std::string_view link, std::string_view detail) {
-  const auto index = static_cast<size_t>(reason);
+void Ledger::reject(const Refusal& refusal, std::string_view link) {
+  const auto index = static_cast<size_t>(refusal.reason);
   rejected_.at(index).add();
   if (rejectionLog_.at(index).allow()) {
-    logWarning(fmt::format("{}: a message is rejected as {}{} ({} so far)", link, nameOf(reason), detail,
-                           rejected_.at(index).value()));
+    logWarning(
+        fmt::format("{}: a message is rejected as {} ({} so far)", link, refusal.text(), rejected_.at(index).value()));
   }
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "monitoring/counter.hpp"
-#include "monitoring/log.hpp"
+#include "monitoring/rate_limit.hpp"
 #include "protocol/receiver.hpp"
 
 namespace hairtrigger {
@@ -15,7 +15,7 @@ class Ledger {
 
   void countReceived() { received_.add(); }
   void countGap(const Arrival& arrival, std::string_view link);
-  void reject(Rejection reason, std::string_view link, std::string_view detail = "");
+  void reject(const Refusal& refusal, std::string_view link);
 
   [[nodiscard]] uint64_t received() const { return received_.value(); }
   [[nodiscard]] uint64_t rejected() const;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "daemon/link_options.hpp"
+#include "monitoring/log.hpp"
 
 namespace hairtrigger {
 namespace {
@@ -10,12 +11,6 @@ namespace {
 constexpr size_t kParcelsPerPop = 16;
 constexpr std::chrono::seconds kHeldBackNotice{1};
 constexpr size_t kSpareBytes = 4096;  // that an encoded message holds beyond its size
-
-/// The same message, counted for as long as anyone holds it.
-Buffer counted(Buffer message, std::atomic<size_t>& held) {
-  ++held;
-  return {message.bytes, {nullptr, [&held, owner = std::move(message.owner)](void* /*nothing*/) { --held; }}};
-}
 
 }  // namespace
 
@@ -105,7 +100,6 @@ void Outputs::publish(Outlet& outlet, Sender& sender, Monitor& monitor, const st
     parcels.clear();
     outlet.queue.pop(parcels, kParcelsPerPop, true);
     for (Parcel& parcel : parcels) {
-      parcel.message = counted(std::move(parcel.message), parcel.topic->unsent);
       const bool sent = deliver(sender, parcel, abandon);
       parcel.count(sent);
       if (sent && parcel.topic == results.topic) monitor.observeLatency(Clock::now() - parcel.arrival);
@@ -153,15 +147,24 @@ std::vector<std::string> Outputs::endpoints() const {
   return bound;
 }
 
+uint64_t Outputs::unsent(std::string_view topic) const {
+  uint64_t messages = 0;
+  for (const auto& [endpoint, outlet] : outlets_) {
+    for (const Sender& sender : outlet.senders) messages += sender.queued(topic);
+  }
+  return messages;
+}
+
 void Outputs::logLosses() const {
   const std::scoped_lock lock(topicsInUse_);
   for (const auto& [name, topic] : topics_) {
-    const uint64_t lost = topic.lost.value() + topic.unsent;
+    const uint64_t lost = topic.lost.value() + unsent(name);
     if (isStream(topic) && lost > 0) logWarning(fmt::format("the stream {} has lost {} events", name, lost));
   }
 }
 
 void Outputs::report(Status& status) const {
+  status.published = results.topic->sent.value();
   status.heldBack = heldBack_ > 0;
   for (const auto& [endpoint, outlet] : outlets_) {
     const QueueLevel level = outlet.queue.level();

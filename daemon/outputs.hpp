@@ -8,7 +8,7 @@
 #include "daemon/monitor.hpp"
 #include "daemon/section.hpp"
 #include "daemon/threads.hpp"
-#include "monitoring/log.hpp"
+#include "monitoring/rate_limit.hpp"
 #include "protocol/sender.hpp"
 
 namespace hairtrigger {
@@ -23,7 +23,6 @@ class Outputs {
 
   struct Topic {
     Counter sent, lost;
-    std::atomic<size_t> unsent = 0;  ///< counted as sent, and still in ZeroMQ's queues
     std::string name;
     std::atomic<Delivery> delivery = Delivery::required;
   };
@@ -68,10 +67,13 @@ class Outputs {
   /// Those of output.endpoint, with any wildcards filled in.
   [[nodiscard]] std::vector<std::string> endpoints() const;
 
-  /// Names each stream that has lost events, with those that are still in ZeroMQ's queues.
+  /// Counted as sent, and still in ZeroMQ's queues.
+  [[nodiscard]] uint64_t unsent(std::string_view topic) const;
+
+  /// Names each stream that has lost events, with those that are unsent.
   void logLosses() const;
 
-  /// Fills in `heldBack`, `outputQueue` and `streams`.
+  /// Fills in `published`, `heldBack`, `outputQueue` and `streams`.
   void report(Status& status) const;
 
   Route results, summaries, errors;
@@ -91,7 +93,7 @@ class Outputs {
   bool deliver(Sender& sender, const Parcel& parcel, const std::stop_token& abandon);
 
   mutable std::mutex topicsInUse_;
-  std::map<std::string, Topic> topics_;    ///< outlive the sockets, whose closing releases messages
+  std::map<std::string, Topic> topics_;
   std::map<std::string, Outlet> outlets_;  ///< by a stream's endpoint; those of output.endpoint are under ""
   std::atomic<size_t> heldBack_ = 0;       ///< sockets
   RateLimit heldBackLog_{std::chrono::seconds(30)}, lossLog_{std::chrono::seconds(60)};

@@ -6,6 +6,7 @@
 #include "daemon/intake.hpp"
 #include "daemon/succession.hpp"
 #include "daemon/systemd.hpp"
+#include "monitoring/log.hpp"
 
 namespace hairtrigger {
 namespace {
@@ -17,9 +18,10 @@ constexpr double kLeastGrace = 5;       // s; for the events under way, and a li
 
 class Service {
  public:
-  Service(Setup setup, const Sources& sources, StopSignal& signals)
+  Service(Setup setup, Setups& setups, StopSignal& signals)
       : settings_(setup.config.service),
-        sources_(sources),
+        setups_(setups),
+        trouble_(setups.trouble()),
         signals_(signals),
         deviceTimeout_(setup.config.engine.timeoutSeconds),
         watchdog_(deviceTimeout_),
@@ -36,6 +38,7 @@ class Service {
 
   Ending run() {
     const std::stop_callback forward(signals_.token(), [&] { stopping_.request_stop(); });
+    const std::stop_callback onTrouble(trouble_.token(), [&] { degrade(); });
     const Task abandon = [&] { cancel(); };
     const std::vector<Task> tasks{[&] { intake_.run(stopping_.get_token(), abandon); },
                                   [&] {
@@ -48,7 +51,6 @@ class Service {
                                     over_.request_stop();
                                   },
                                   [&] { control(); },
-                                  [&] { watchDevice(); },
                                   [&] { supervise(); },
                                   [&] { watchdog_.run(over_.get_token()); }};
     logInfo("monitoring on " + monitor_.address());
@@ -64,12 +66,11 @@ class Service {
       throw;
     }
     closeBooks();
-    noticeFault(judge()->setup());
-    return failed_ ? Ending::deviceFault : Ending::asked;
+    return trouble_.happened() ? Ending::deviceFault : Ending::asked;
   }
 
  private:
-  [[nodiscard]] std::shared_ptr<Judge> judge() const { return judges_.present().judge; }
+  [[nodiscard]] std::shared_ptr<Judge> judge() const { return judges_.present(); }
 
   std::shared_ptr<Judge> judgeOf(Setup setup) {
     auto streams = outputs_.routeStreams(setup.config.streams);
@@ -86,37 +87,24 @@ class Service {
     while (!stopping_.stop_requested()) {
       const bool hangup = signals_.awaitHangup(kControlStep);
       const auto current = judge();
-      if (noticeFault(current->setup()) && !stopping_.stop_requested()) handOver(onCpu(current->setup(), sources_));
+      if (current->setup().lostItsDevice() && !stopping_.stop_requested()) handOver(setups_.onCpu(current->setup()));
       if (hangup && !stopping_.stop_requested()) reload(judge()->setup());
     }
   }
 
-  /// Apart from control, which ends with the input, and which a hung GPU can block in a reload.
-  void watchDevice() {
-    while (sleepUntil(Clock::now() + kControlStep, over_.get_token())) noticeFault(judge()->setup());
-  }
-
-  /// Whether the setup's engine has lost its device.
-  bool noticeFault(const Setup& setup) {
-    if (setup.engine->backend() == setup.backend) return false;
-    const std::string cause = "the GPU has failed: " + setup.engine->health().fault;
-    const std::scoped_lock lock(troubleInUse_);
-    if (failed_.exchange(true)) return true;
-    trouble_ = cause;
-    notifySystemd("STATUS=degraded: " + cause);
-    logError(settings_.afterFault == AfterFault::exit ? "degraded: draining on the CPU, to be restarted"
-                                                      : "degraded: going on with the CPU");
-    if (settings_.afterFault == AfterFault::exit) stopping_.request_stop();
-    return true;
+  void degrade() {
+    const bool exits = settings_.afterFault == AfterFault::exit;
+    notifySystemd("STATUS=degraded: " + trouble_.cause());
+    logError(exits ? "degraded: draining on the CPU, to be restarted" : "degraded: going on with the CPU");
+    if (exits) stopping_.request_stop();
   }
 
   void reload(const Setup& old) {
     notifySystemd(
         fmt::format("RELOADING=1\nMONOTONIC_USEC={}", Clock::now().time_since_epoch() / std::chrono::microseconds(1)));
     try {
-      const Setup fresh = reloaded(old, sources_);
+      const Setup fresh = setups_.reloaded(old);
       handOver(fresh);
-      noticeFault(old);  // in its last batches
       if (fresh.engine != old.engine) monitor_.setDetector(fresh.detector);
       reloads_.add();
       logInfo(fmt::format("reloaded: configuration {:016x}, reload {}", fresh.id(), reloads_.value()));
@@ -156,9 +144,9 @@ class Service {
           fmt::format("received={} published={} {} last_input_age_s={:.1f}", intake_.ledger().received(),
                       outputs_.results.topic->sent.value(), intake_.ledger().faults(), intake_.silence().count());
       logInfo("status: " + counts);
-      notifySystemd(fmt::format("STATUS={}{}", failed_ ? "degraded: " : "", counts));
+      notifySystemd(fmt::format("STATUS={}{}", trouble_.happened() ? "degraded: " : "", counts));
     }
-    const float seconds = std::max(settings_.drainSeconds, failed_ ? kDrainAfterFault : 0);
+    const float seconds = std::max(settings_.drainSeconds, trouble_.happened() ? kDrainAfterFault : 0);
     notifySystemd("STOPPING=1");
     logInfo(fmt::format("stopping: draining for up to {} s", seconds));
     sleepUntil(after(Clock::now(), seconds), over_.get_token());
@@ -192,7 +180,7 @@ class Service {
     outputs_.logLosses();
     const Ledger& ledger = intake_.ledger();
     const uint64_t sent = outputs_.results.topic->sent.value();
-    const uint64_t published = sent - std::min<uint64_t>(sent, outputs_.results.topic->unsent);
+    const uint64_t published = sent - std::min<uint64_t>(sent, outputs_.unsent(kResultTopic));
     const uint64_t abandoned = ledger.received() - ledger.rejected() - published;
     (abandoned == 0 ? logInfo : logWarning)(fmt::format("stopped: received={} published={} {} abandoned={}",
                                                         ledger.received(), published, ledger.faults(), abandoned));
@@ -200,60 +188,26 @@ class Service {
 
   [[nodiscard]] Status status() const {
     Status status;
-    const auto [current, redoneBefore] = judges_.present();
-    status.redoneOnCpu = redoneBefore;
-    {
-      const std::scoped_lock lock(troubleInUse_);
-      status.trouble = trouble_;
-    }
-    status.state = failed_                      ? Status::State::degraded
+    status.state = trouble_.happened()          ? Status::State::degraded
                    : stopping_.stop_requested() ? Status::State::draining
                                                 : Status::State::running;
-    status.deviceFaults = failed_ ? 1 : 0;
+    status.trouble = trouble_.cause();
+    status.deviceFaults = trouble_.happened() ? 1 : 0;
     status.reloads = reloads_.value();
     status.failedReloads = failedReloads_.value();
-    if (current != nullptr) describe(current->setup(), status);
-    addCounts(status);
-    return status;
-  }
-
-  void describe(const Setup& setup, Status& status) const {
-    const EngineHealth health = setup.engine->health();
-    status.backend = nameOf(setup.engine->backend());
-    status.hardware = setup.engine->description();
-    status.gpuBytesUsed = health.memory.used;
-    status.gpuBytesTotal = health.memory.total;
-    status.redoneOnCpu += health.redone;
-    status.detector = setup.detector->pixel.id;
-    status.assumedBeamSpot = setup.detector->pixel.beamSpot;
-    status.configuration = setup.id();
-    status.prescaleColumn = setup.config.menu.columns[setup.config.menu.column];
-    status.paths = sections_.pathTotals(setup.config.menu);
-  }
-
-  void addCounts(Status& status) const {
-    // Read before what was received, so that they never seem to exceed it.
-    const Ledger& ledger = intake_.ledger();
-    status.published = outputs_.results.topic->sent.value();
-    for (size_t i = 0; i < status.rejected.size(); ++i)
-      status.rejected.at(i) = ledger.rejected(static_cast<Rejection>(i));
-    status.received = ledger.received();
-    status.missed = ledger.missed();
-    status.accepted = verdicts_.accepted.value();
-    status.incomplete = verdicts_.incomplete.value();
-    status.errorEvents = verdicts_.errors.value();
-    status.errorEventsNotStored = verdicts_.errorsNotStored.value();
-    status.inputQueue = intake_.events().level();
-    status.joinQueue = intake_.joinLevel();
-    status.lastInputAgeSeconds = intake_.silence().count();
     status.sections = sections_.recent();
+    judges_.report(status, sections_);
+    verdicts_.report(status);
     outputs_.report(status);
+    intake_.report(status);  // last, so that no count seems to exceed what was received
+    return status;
   }
 
   Verdicts verdicts_;
   Counter reloads_, failedReloads_;
   ServiceSettings settings_;
-  const Sources& sources_;
+  Setups& setups_;
+  const Trouble& trouble_;
   StopSignal& signals_;
   std::stop_source stopping_;  ///< take no new input
   std::stop_source over_;      ///< all is drained, or the deadline has passed
@@ -264,18 +218,14 @@ class Service {
   Outputs outputs_;
   Intake intake_;
   Succession judges_{intake_.events()};
-
-  std::atomic<bool> failed_ = false;
-  mutable std::mutex troubleInUse_;
-  std::string trouble_;
-
   Monitor monitor_;  ///< last, since its thread reads the rest
 };
 
 }  // namespace
 
 Ending serve(const Sources& sources, StopSignal& signals) {
-  return Service(firstSetup(sources), sources, signals).run();
+  Setups setups(sources);
+  return Service(setups.first(), setups, signals).run();
 }
 
 }  // namespace hairtrigger

@@ -29,17 +29,11 @@ Setup withoutEngine(Config config) {
   Setup setup;
   setup.detector = std::make_shared<Detector>(loadDetector(config));
   setup.config = config;
+  setup.reconstruction = reconstructionId(config, *setup.detector);
   for (config.menu.column = 0; config.menu.column < config.menu.columns.size(); ++config.menu.column) {
     setup.ids.push_back(configurationId(config, *setup.detector));
   }
   return setup;
-}
-
-void startEngine(Setup& setup, Backend backend, const Sources& sources) {
-  Config config = setup.config;
-  config.engine.backend = backend;
-  setup.engine = sources.startEngine(config, *setup.detector);
-  setup.backend = setup.engine->backend();
 }
 
 }  // namespace
@@ -50,35 +44,42 @@ uint32_t Setup::columnNamed(std::string_view name) const {
   return found == columns.end() ? config.menu.column : static_cast<uint32_t>(found - columns.begin());
 }
 
-Setup firstSetup(const Sources& sources) {
-  Setup setup = withoutEngine(sources.loadConfig());
-  startEngine(setup, setup.config.engine.backend, sources);
+Setup Setups::first() {
+  Setup setup = withoutEngine(sources_.loadConfig());
+  startEngine(setup, setup.config.engine.backend);
   archive(setup);
   return setup;
 }
 
-Setup reloaded(const Setup& old, const Sources& sources) {
-  const Config config = sources.loadConfig();
+Setup Setups::reloaded(const Setup& old) {
+  const Config config = sources_.loadConfig();
   refuseWhatNeedsARestart(old.config, config);
   Setup setup = withoutEngine(config);
   const auto& [before, after] = std::tie(old.detector->pixel, setup.detector->pixel);
   if (before.modules.size() != after.modules.size() || before.feds != after.feds) {
     throw ConfigError("a detector with other modules or FEDs needs a restart");
   }
-  if (reconstructionId(config, *setup.detector) == reconstructionId(old.config, *old.detector) &&
-      config.engine == old.config.engine) {
+  if (setup.reconstruction == old.reconstruction && config.engine == old.config.engine) {
     setup.engine = old.engine;
     setup.backend = old.backend;
   } else {
-    startEngine(setup, old.backend, sources);
+    startEngine(setup, old.backend);
   }
   archive(setup);
   return setup;
 }
 
-Setup onCpu(Setup old, const Sources& sources) {
-  startEngine(old, Backend::cpu, sources);
+Setup Setups::onCpu(Setup old) {
+  startEngine(old, Backend::cpu);
   return old;
+}
+
+void Setups::startEngine(Setup& setup, Backend backend) {
+  Config config = setup.config;
+  config.engine.backend = backend;
+  setup.engine =
+      sources_.startEngine(config, *setup.detector, [this](const DeviceFault& fault) { trouble_.report(fault); });
+  setup.backend = setup.engine->backend();
 }
 
 }  // namespace hairtrigger

@@ -13,8 +13,6 @@ namespace hairtrigger {
 struct Status {
   enum class State : uint8_t { running, degraded, draining };
 
-  using Queue = QueueLevel;
-
   /// Counted by name, across reloads.
   struct Path {
     std::string name;
@@ -45,7 +43,7 @@ struct Status {
   uint64_t reloads = 0, failedReloads = 0;
   std::array<uint64_t, kRejectionNames.size()> rejected{};
 
-  Queue inputQueue, outputQueue, joinQueue;
+  QueueLevel inputQueue, outputQueue, joinQueue;
   double lastInputAgeSeconds = 0;
 
   std::vector<Path> paths;

@@ -6,6 +6,8 @@
 #include <map>
 #include <utility>
 
+#include "monitoring/log.hpp"
+
 namespace hairtrigger {
 namespace {
 

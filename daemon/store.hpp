@@ -3,7 +3,7 @@
 
 #include <mutex>
 
-#include "monitoring/log.hpp"
+#include "monitoring/rate_limit.hpp"
 #include "protocol/recording.hpp"
 
 namespace hairtrigger {

@@ -2,16 +2,12 @@
 #pragma once
 
 #include "daemon/judge.hpp"
+#include "daemon/section_book.hpp"
 
 namespace hairtrigger {
 
 class Succession {
  public:
-  struct Present {
-    std::shared_ptr<Judge> judge;  ///< null before `begin`
-    uint64_t redoneBefore = 0;     ///< on the CPU, by earlier engines
-  };
-
   /// The judges take their events from this queue.
   explicit Succession(ByteQueue<Job>& events) : events_(events) {}
 
@@ -23,8 +19,12 @@ class Succession {
   /// Returns once the judge has taken over, there are no more events, or a stop is requested.
   void handOver(std::shared_ptr<Judge> next, const std::stop_token& stop);
 
-  [[nodiscard]] Present present() const;
+  /// Null before `begin`.
+  [[nodiscard]] std::shared_ptr<Judge> present() const;
   [[nodiscard]] bool running() const { return running_; }
+
+  /// Fills in what the present judge runs with, and the totals of its paths.
+  void report(Status& status, const SectionBook& sections) const;
 
  private:
   bool takeOver();
@@ -32,8 +32,8 @@ class Succession {
   ByteQueue<Job>& events_;
   mutable std::mutex mutex_;
   std::condition_variable_any handedOver_;
-  Present present_;
-  std::shared_ptr<Judge> next_;
+  std::shared_ptr<Judge> present_, next_;
+  uint64_t redoneBefore_ = 0;  ///< on the CPU, by earlier engines
   std::atomic<bool> running_ = true;
 };
 

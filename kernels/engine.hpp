@@ -34,6 +34,8 @@ class DeviceFault : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+using FaultReport = std::function<void(const DeviceFault&)>;
+
 /// A CUDA stream with its pinned buffers, or the working memory of a CPU thread. One thread at a time drives it.
 /// Its calls may throw DeviceFault.
 class Stream {
@@ -66,8 +68,7 @@ struct DeviceMemory {
 };
 
 struct EngineHealth {
-  std::string fault{};  ///< why the device was given up; empty while it works
-  uint64_t redone = 0;  ///< events that have run on the CPU since
+  uint64_t redone = 0;  ///< events that have run on the CPU since the device failed
   DeviceMemory memory{};
 };
 

@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <deque>
-#include <mutex>
 
 namespace hairtrigger {
 namespace {
@@ -10,9 +9,7 @@ namespace {
 /// The first fault of any stream.
 class Fault {
  public:
-  using Report = std::function<void(const DeviceFault&)>;
-
-  explicit Fault(Report report) : report_(std::move(report)) {}
+  explicit Fault(FaultReport report) : report_(std::move(report)) {}
 
   [[nodiscard]] bool happened() const { return happened_; }
 
@@ -23,21 +20,15 @@ class Fault {
     try {
       step();
     } catch (const DeviceFault& fault) {
-      std::call_once(first_, [&] {
-        cause_ = fault.what();
-        report_(fault);
-      });
-      happened_ = true;
+      if (!happened_.exchange(true)) report_(fault);
     }
   }
 
   void countRedone() { ++redone_; }
-  [[nodiscard]] EngineHealth health() const { return {.fault = cause_, .redone = redone_}; }
+  [[nodiscard]] uint64_t redone() const { return redone_; }
 
  private:
-  Report report_;
-  std::once_flag first_;
-  std::string cause_;
+  FaultReport report_;
   std::atomic<bool> happened_ = false;
   std::atomic<uint64_t> redone_ = 0;
 };
@@ -89,7 +80,7 @@ void abandon(std::unique_ptr<Engine> engine) {
 
 class FailoverEngine final : public Engine {
  public:
-  FailoverEngine(std::unique_ptr<Engine> primary, std::unique_ptr<Engine> spare, Fault::Report report)
+  FailoverEngine(std::unique_ptr<Engine> primary, std::unique_ptr<Engine> spare, FaultReport report)
       : primary_(std::move(primary)), spare_(std::move(spare)), fault_(std::move(report)) {
     for (size_t i = 0; i < primary_->streams().size(); ++i) {
       streams_.push_back(std::make_unique<FailoverStream>(*primary_->streams()[i], *spare_->streams()[i], fault_));
@@ -105,7 +96,7 @@ class FailoverEngine final : public Engine {
   [[nodiscard]] size_t maxBatch() const override { return inUse().maxBatch(); }
   [[nodiscard]] std::span<const std::unique_ptr<Stream>> streams() override { return streams_; }
   [[nodiscard]] EngineHealth health() const override {
-    return fault_.happened() ? fault_.health() : primary_->health();
+    return fault_.happened() ? EngineHealth{.redone = fault_.redone()} : primary_->health();
   }
 
   std::vector<StageTime> profile(View<EventView> events, size_t batch) override {
@@ -123,7 +114,7 @@ class FailoverEngine final : public Engine {
 }  // namespace
 
 std::unique_ptr<Engine> withFailover(std::unique_ptr<Engine> primary, std::unique_ptr<Engine> spare,
-                                     Fault::Report report) {
+                                     FaultReport report) {
   return std::make_unique<FailoverEngine>(std::move(primary), std::move(spare), std::move(report));
 }
 

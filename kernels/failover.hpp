@@ -8,6 +8,6 @@ namespace hairtrigger {
 /// An engine that is `primary` until that throws a DeviceFault. From then on, each event that has no result yet runs
 /// on `spare`, which needs as many streams. `report` is told of the first fault.
 std::unique_ptr<Engine> withFailover(std::unique_ptr<Engine> primary, std::unique_ptr<Engine> spare,
-                                     std::function<void(const DeviceFault&)> report);
+                                     FaultReport report);
 
 }  // namespace hairtrigger

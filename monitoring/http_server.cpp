@@ -12,6 +12,7 @@
 #include <boost/beast/http.hpp>
 
 #include "monitoring/log.hpp"
+#include "monitoring/rate_limit.hpp"
 
 namespace hairtrigger {
 namespace {

@@ -1,8 +1,6 @@
 // The log, on standard error. Whatever its text, a call writes one line; floods of warnings or errors are thinned.
 #pragma once
 
-#include <atomic>
-#include <chrono>
 #include <string_view>
 
 namespace hairtrigger {
@@ -10,24 +8,5 @@ namespace hairtrigger {
 void logInfo(std::string_view line);
 void logWarning(std::string_view line);
 void logError(std::string_view line);
-
-/// Lets any thread through, but only once in each interval.
-class RateLimit {
- public:
-  using Clock = std::chrono::steady_clock;
-
-  RateLimit() = default;
-  explicit RateLimit(Clock::duration interval) : interval_(interval) {}
-
-  bool allow() {
-    const auto now = Clock::now();
-    auto next = next_.load(std::memory_order_relaxed);
-    return now >= next && next_.compare_exchange_strong(next, now + interval_);
-  }
-
- private:
-  Clock::duration interval_ = std::chrono::seconds(5);
-  std::atomic<Clock::time_point> next_;
-};
 
 }  // namespace hairtrigger

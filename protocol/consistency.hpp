@@ -5,7 +5,8 @@
 
 namespace hairtrigger {
 
-bool consistent(const EventView& event);
-bool consistent(const Result& result);
+/// The first thing that disagrees, by its name in the schema; empty if nothing does.
+std::string inconsistency(const EventView& event);
+std::string inconsistency(const Result& result);
 
 }  // namespace hairtrigger

@@ -36,7 +36,7 @@ void Reader::reportDamage(std::string_view what) const { onDamage_(fmt::format("
 std::optional<Record> Reader::checked(Buffer buffer, std::string_view which) const {
   Decoded decoded = decode(std::move(buffer));
   if (auto* message = std::get_if<Message>(&decoded)) return Record{std::move(*message)};
-  reportDamage(fmt::format("{} is rejected as {}", which, nameOf(std::get<Rejection>(decoded))));
+  reportDamage(fmt::format("{} is rejected as {}", which, std::get<Refusal>(decoded).text()));
   return std::nullopt;
 }
 

@@ -1,5 +1,7 @@
 #include "protocol/message.hpp"
 
+#include <fmt/core.h>
+
 #include "protocol/columns.hpp"
 #include "protocol/consistency.hpp"
 
@@ -148,55 +150,67 @@ Buffer encode(const Envelope& envelope, const Result& result) {
                          ecalHits, ecalClusters, decision, derived, stream, input, result.shed, result.omitted));
 }
 
+Refusal tooLarge(std::string_view what, size_t bytes, size_t limit) {
+  return {Rejection::tooLarge, fmt::format("{} has {} bytes, and the limit is {}", what, bytes, limit)};
+}
+
 Decoded decode(Buffer buffer) {
-  if (buffer.bytes.size() > kMaxMessageBytes) return Rejection::tooLarge;
+  if (buffer.bytes.size() > kMaxMessageBytes) return tooLarge("it", buffer.bytes.size(), kMaxMessageBytes);
   if (buffer.bytes.size() < sizeof(fb::uoffset_t) + fb::kFileIdentifierLength ||
       !wire::MessageBufferHasIdentifier(buffer.bytes.data())) {
-    return Rejection::wrongIdentifier;
+    return Refusal{Rejection::wrongIdentifier, "it is not a FlatBuffer marked HTRG"};
   }
   // The verifier checks alignment from the start of the buffer only.
   if (reinterpret_cast<uintptr_t>(buffer.bytes.data()) % alignof(wire::Header) != 0) {
     buffer = Buffer::copyOf(buffer.bytes);
   }
   fb::Verifier verifier(buffer.bytes.data(), buffer.bytes.size());
-  if (!wire::VerifyMessageBuffer(verifier)) return Rejection::malformed;
+  if (!wire::VerifyMessageBuffer(verifier)) return Refusal{Rejection::malformed, "it fails the FlatBuffers verifier"};
   const wire::Message& root = *wire::GetMessage(buffer.bytes.data());
-  if (root.version() != kWireVersion) return Rejection::wrongVersion;
+  if (root.version() != kWireVersion) {
+    return Refusal{Rejection::wrongVersion, fmt::format("its version is {}, not {}", root.version(), kWireVersion)};
+  }
 
   const wire::Header& header = *root.header();
   const Envelope envelope{.id = {.run = header.run(), .lumiSection = header.lumi_section(), .event = header.event()},
                           .bunchCrossing = root.bunch_crossing(),
                           .l1Bits = viewOf(root.l1_bits()),
                           .detector = fb::GetStringView(root.detector())};
-  if (!validDetectorId(envelope.detector)) return Rejection::malformed;
-  if (envelope.l1Bits.size() > kMaxL1Words) return Rejection::tooLarge;
+  if (!validDetectorId(envelope.detector)) return Refusal{Rejection::malformed, "its detector id is not valid"};
+  if (envelope.l1Bits.size() > kMaxL1Words) {
+    return tooLarge("l1_bits", envelope.l1Bits.size_bytes(), kMaxL1Words * sizeof(uint32_t));
+  }
 
   if (const wire::Event* stored = root.body_as_Event()) {
     const EventView event = read(*stored);
-    if (!consistent(event)) return Rejection::badColumns;
+    if (const auto fault = inconsistency(event); !fault.empty()) return Refusal{Rejection::badColumns, fault};
     return Message{std::move(buffer), header.sequence(), envelope, event};
   }
   if (const wire::Result* stored = root.body_as_Result()) {
     const Result result = read(*stored);
-    if (!result.stream.empty() && !trigger::isName(result.stream)) return Rejection::malformed;
-    if (!consistent(result)) return Rejection::badColumns;
+    if (!result.stream.empty() && !trigger::isName(result.stream)) {
+      return Refusal{Rejection::malformed, "its stream is not a name"};
+    }
+    if (const auto fault = inconsistency(result); !fault.empty()) return Refusal{Rejection::badColumns, fault};
     return Message{std::move(buffer), header.sequence(), envelope, result};
   }
   if (const wire::Summary* stored = root.body_as_Summary()) {
     auto summary = readSummary(*stored, envelope.id);
     if (summary) return Message{std::move(buffer), header.sequence(), envelope, std::move(*summary)};
   }
-  return Rejection::malformed;  // the verifier passes a union member that it does not know
+  // The verifier passes a union member that it does not know.
+  return Refusal{Rejection::malformed, "its body is not an event, a result or a sound summary"};
 }
 
 bool fitsDetector(std::string_view wanted, std::string_view id) {
   return wanted.empty() || wanted == id || (id.starts_with(wanted) && id[wanted.size()] == '-');
 }
 
-std::optional<Rejection> checkEvent(const Message& message, std::string_view detector) {
-  if (!std::holds_alternative<EventView>(message.body)) return Rejection::notAnEvent;
-  if (!fitsDetector(message.envelope.detector, detector)) return Rejection::wrongDetector;
-  return std::nullopt;
+std::optional<Refusal> checkEvent(const Message& message, std::string_view detector) {
+  if (!std::holds_alternative<EventView>(message.body)) return Refusal{Rejection::notAnEvent};
+  if (fitsDetector(message.envelope.detector, detector)) return std::nullopt;
+  return Refusal{Rejection::wrongDetector,
+                 fmt::format("it is for '{}', and this is '{}'", message.envelope.detector, detector)};
 }
 
 void setSequence(const Buffer& message, uint64_t sequence) { headerOf(message).mutate_sequence(sequence); }

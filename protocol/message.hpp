@@ -72,11 +72,22 @@ inline constexpr std::array<std::string_view, 9> kRejectionNames{"bad_framing", 
                                                                  "not_an_event", "wrong_detector", "shed"};
 constexpr std::string_view nameOf(Rejection reason) { return kRejectionNames.at(static_cast<size_t>(reason)); }
 
-using Decoded = std::variant<Message, Rejection>;
+struct Refusal {
+  Rejection reason;
+  std::string detail{};  ///< what the sender should look at
+
+  /// "bad_columns: pixel_digis.adc has length 2, not 3"
+  [[nodiscard]] std::string text() const { return std::string(nameOf(reason)) + (detail.empty() ? "" : ": ") + detail; }
+};
+
+using Decoded = std::variant<Message, Refusal>;
 
 Buffer encode(const Envelope& envelope, const EventView& event);
 Buffer encode(const Envelope& envelope, const Result& result);
 Buffer encode(const SectionSummary& summary, std::string_view detector = {});
+
+/// For something of that many bytes, which is past its limit.
+Refusal tooLarge(std::string_view what, size_t bytes, size_t limit);
 
 /// Accepts any bytes, and copies them only if they are misaligned.
 Decoded decode(Buffer buffer);
@@ -86,7 +97,7 @@ Decoded decode(Buffer buffer);
 bool fitsDetector(std::string_view wanted, std::string_view id);
 
 /// Why an engine for that detector cannot take the message, if it cannot.
-std::optional<Rejection> checkEvent(const Message& message, std::string_view detector);
+std::optional<Refusal> checkEvent(const Message& message, std::string_view detector);
 
 // These change a message in place. It must have been made by encode, or have passed decode.
 void setSequence(const Buffer& message, uint64_t sequence);

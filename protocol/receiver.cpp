@@ -48,15 +48,19 @@ std::optional<Arrival> Receiver::receive() {
     pausePort_ = port != nullptr && isPort(port) ? port : "";
   }
   const bool hasTopic = frame->more() && frame->size() <= kMaxTopicBytes;
-  Arrival arrival{.topic = hasTopic ? frame->to_string() : "", .content = Rejection::badFraming};
+  Arrival arrival{.topic = hasTopic ? frame->to_string() : "", .content = {}};
   size_t frames = 1;
   while (frame->more() && socket->recv(*frame)) ++frames;
   arrival.bytes = frame->size();
 
-  if (hasTopic && frames == 2) {
-    arrival.content = arrival.bytes > options_.maxMessageBytes
-                          ? Rejection::tooLarge
-                          : decode({{frame->data<uint8_t>(), arrival.bytes}, frame});
+  if (frames != 2) {
+    arrival.content = Refusal{Rejection::badFraming, fmt::format("it has {} frame(s), not 2", frames)};
+  } else if (!hasTopic) {
+    arrival.content = Refusal{Rejection::badFraming, "its topic is too long"};
+  } else if (arrival.bytes > options_.maxMessageBytes) {
+    arrival.content = tooLarge("it", arrival.bytes, options_.maxMessageBytes);
+  } else {
+    arrival.content = decode({{frame->data<uint8_t>(), arrival.bytes}, frame});
   }
   const auto* message = std::get_if<Message>(&arrival.content);
   const bool isEvent = message != nullptr && std::holds_alternative<EventView>(message->body);

@@ -99,8 +99,9 @@ bool Sender::post(std::string_view topic, const Buffer& message, zmq::send_flags
   setSequence(message, sequence);
   if (!socket_->send(zmq::buffer(topic), flags | zmq::send_flags::sndmore)) return false;
 
-  ++queued_;
-  zmq::message_t frame(message.bytes.data(), message.bytes.size(), Parcel::release, new Parcel{message, &queued_});
+  std::atomic<size_t>& queued = queued_[std::string(topic)];
+  ++queued;
+  zmq::message_t frame(message.bytes.data(), message.bytes.size(), Parcel::release, new Parcel{message, &queued});
   releasedOnThisThread = false;
   if (socket_->send(frame, flags) && !releasedOnThisThread) {
     sent = sequence;
@@ -130,7 +131,13 @@ void Sender::flush(const std::stop_token& stop) {
 bool Sender::flushed() {
   const std::scoped_lock lock(mutex_);
   takeNews();
-  return queued_ == 0 && connections_.allSent();
+  return std::ranges::all_of(queued_, [](const auto& topic) { return topic.second == 0; }) && connections_.allSent();
+}
+
+size_t Sender::queued(std::string_view topic) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = queued_.find(topic);
+  return found == queued_.end() ? 0 : found->second.load();
 }
 
 /// Reads what has piled up about subscriptions and connections.

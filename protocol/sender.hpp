@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <map>
 #include <mutex>
 #include <stop_token>
 
@@ -39,8 +40,8 @@ class Sender {
   /// a receiver that is behind discards what is in an ipc socket's buffer when its peer closes.
   void flush(const std::stop_token& stop);
 
-  /// Messages that were accepted and are still in ZeroMQ's queue.
-  [[nodiscard]] size_t queued() const { return queued_; }
+  /// The topic's messages that were accepted and are still in ZeroMQ's queue.
+  [[nodiscard]] size_t queued(std::string_view topic) const;
 
  private:
   struct Parcel;
@@ -51,9 +52,10 @@ class Sender {
   void takeNews();
   bool flushed();
 
-  std::atomic<size_t> queued_ = 0;  ///< outlives the socket, whose closing releases messages
+  /// By topic. They outlive the socket, whose closing releases messages.
+  std::map<std::string, std::atomic<size_t>, std::less<>> queued_;
   Pattern pattern_;
-  std::mutex mutex_;  ///< shares the socket with the thread of pauses_
+  mutable std::mutex mutex_;  ///< shares the socket with the thread of pauses_
   Socket socket_;
   Connections connections_{socket_};
   std::string endpoint_;

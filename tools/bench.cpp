@@ -51,7 +51,7 @@ class Bench final : public Command {
       report.peakMemoryMiB = benchDaemon(config, playlist, load_, *meter);
     } else {
       benchEngine(*engine, config, playlist, load_, *meter);
-      if (!engine->health().fault.empty()) throw std::runtime_error("no figures, since the GPU failed");
+      if (nameOf(engine->backend()) != report.backend) throw std::runtime_error("no figures, since the GPU failed");
       report.peakMemoryMiB = peakMemoryMiB("self");
       report.stages = profile(*engine, playlist);
     }

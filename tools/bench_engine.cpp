@@ -1,6 +1,6 @@
 // `bench` in one process. Each lane makes its own load, so no event changes thread.
+#include "daemon/deciders.hpp"
 #include "daemon/pipeline.hpp"
-#include "kernels/trigger/trigger.hpp"
 #include "tools/bench.hpp"
 
 namespace hairtrigger {
@@ -9,8 +9,11 @@ namespace {
 class BenchTraffic final : public Traffic {
  public:
   BenchTraffic(const Config& config, const Playlist& playlist, const Load& load, size_t lanes, Meter& meter)
-      : events_(&playlist.held()), paced_(load.rate > 0), meter_(&meter), column_(config.menu.column) {
-    for (size_t lane = 0; lane < lanes; ++lane) triggers_.emplace_back(config.menu, config.physics);
+      : events_(&playlist.held()),
+        paced_(load.rate > 0),
+        meter_(&meter),
+        column_(config.menu.column),
+        deciders_(config, lanes) {
     for (size_t lane = 0; lane < lanes; ++lane) room_.push_back({(load.inFlight + lanes - 1 - lane) / lanes});
   }
 
@@ -27,8 +30,7 @@ class BenchTraffic final : public Traffic {
   }
 
   void deliver(size_t lane, const Job& job, const ResultView& result) override {
-    const Envelope& envelope = job.message.envelope;
-    triggers_[lane].decide(envelope.id, envelope.l1Bits, result, column_);
+    deciders_.decide(lane, job.message.envelope, result, column_);
     meter_->add(job.arrival, result.summary);
     ++room_[lane].events;
   }
@@ -45,7 +47,7 @@ class BenchTraffic final : public Traffic {
   bool paced_;
   Meter* meter_;
   uint32_t column_;
-  std::vector<trigger::Trigger> triggers_;
+  Deciders deciders_;
   std::vector<Room> room_;
   std::atomic<uint64_t> next_ = 0;
   std::stop_source cancelled_;

@@ -27,10 +27,9 @@ std::optional<Record> InputFile::nextEvent() {
     if (!record || std::holds_alternative<SectionSummary>(record->message.body)) continue;
     gaveEvent_ = true;
     const Envelope& envelope = record->message.envelope;
-    const auto reason = checkEvent(record->message, detector_.value_or(std::string(envelope.detector)));
-    if (!reason) return record;
-    report(fmt::format("{}: event {} is rejected as {}: it is for '{}'", reader_->path().string(), envelope.id.event,
-                       nameOf(*reason), envelope.detector));
+    const auto refusal = checkEvent(record->message, detector_.value_or(std::string(envelope.detector)));
+    if (!refusal) return record;
+    report(fmt::format("{}: event {} is rejected as {}", reader_->path().string(), envelope.id.event, refusal->text()));
   }
   if (bareResults_ > 0 && !gaveEvent_) {
     throw ConfigError(reader_->path().string() + " holds results, not events; `dump` reads those");
@@ -51,7 +50,7 @@ std::optional<Record> InputFile::inputOf(const Record& record, const Result& res
   if (auto* message = std::get_if<Message>(&event))
     return Record{.message = std::move(*message), .arrival = record.arrival};
   report(fmt::format("{}: the input of event {} is rejected as {}", reader_->path().string(), envelope.id.event,
-                     nameOf(std::get<Rejection>(event))));
+                     std::get<Refusal>(event).text()));
   return std::nullopt;
 }
 

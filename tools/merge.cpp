@@ -3,6 +3,7 @@
 
 #include <list>
 
+#include "monitoring/log.hpp"
 #include "tools/command.hpp"
 #include "tools/input_file.hpp"
 #include "tools/new_recording.hpp"

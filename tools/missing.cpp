@@ -1,6 +1,7 @@
 // `missing`: the events that `replay` sent and that have no result.
 #include <fmt/format.h>
 
+#include "monitoring/log.hpp"
 #include "tools/command.hpp"
 #include "tools/new_recording.hpp"
 #include "tools/playlist.hpp"

@@ -3,7 +3,7 @@
 
 #include <charconv>
 
-#include "kernels/trigger/trigger.hpp"
+#include "daemon/deciders.hpp"
 #include "monitoring/counter.hpp"
 #include "protocol/csv_output.hpp"
 #include "tools/config_options.hpp"
@@ -31,17 +31,19 @@ struct Outputs {
 class Writing final : public FileTraffic {
  public:
   Writing(InputFile& input, Outputs outputs, const Config& config, Point beamSpot, size_t lanes)
-      : FileTraffic(input, "process"), outputs_(std::move(outputs)), column_(config.menu.column), beamSpots_(beamSpot) {
-    for (size_t lane = 0; lane < lanes; ++lane) triggers_.emplace_back(config.menu, config.physics);
-  }
+      : FileTraffic(input, "process"),
+        outputs_(std::move(outputs)),
+        deciders_(config, lanes),
+        column_(config.menu.column),
+        beamSpots_(beamSpot) {}
 
   void deliver(size_t lane, const Job& job, const ResultView& view) override {
     Envelope envelope = job.message.envelope;
     envelope.detector = outputs_.detector;
-    const auto& [decision, derived] = triggers_[lane].decide(envelope.id, envelope.l1Bits, view, column_);
-    const Result result{outputs_.configuration, view, decision, derived};
+    Result result = deciders_.decide(lane, envelope, view, column_);
+    result.configuration = outputs_.configuration;
     if (view.summary.flags != 0) flagged_.add();
-    if (decision.any()) accepted_.add();
+    if (result.decision.any()) accepted_.add();
     beamSpots_.add(envelope.id, view);
     Formatted formatted;
     if (outputs_.csv) formatted.rows = formatCsv(envelope, result, outputs_.layout);
@@ -75,7 +77,7 @@ class Writing final : public FileTraffic {
 
   Counter flagged_, accepted_;
   Outputs outputs_;
-  std::vector<trigger::Trigger> triggers_;  ///< by lane
+  Deciders deciders_;
   uint32_t column_;
   SectionBeamSpots beamSpots_;
   InOrder<Formatted> inOrder_{kResultsHeld, [this](const Formatted& formatted) { write(formatted); }};

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "monitoring/log.hpp"
+#include "monitoring/rate_limit.hpp"
 
 namespace hairtrigger {
 

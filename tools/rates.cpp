@@ -1,7 +1,7 @@
 // `rates`: what a menu would accept of a file's events.
 #include <fmt/format.h>
 
-#include "kernels/trigger/trigger.hpp"
+#include "daemon/deciders.hpp"
 #include "tools/config_options.hpp"
 #include "tools/file_traffic.hpp"
 #include "tools/rate_report.hpp"
@@ -15,15 +15,13 @@ using trigger::Kind;
 /// Decides on results, and counts. Each lane calls from its own thread.
 class Tally {
  public:
-  Tally(const Config& config, RateScan* scan, size_t lanes) : column_(config.menu.column), scan_(scan) {
-    for (size_t lane = 0; lane < lanes; ++lane) {
-      triggers_.emplace_back(config.menu, config.physics);
-      if (scan != nullptr) ladders_.emplace_back(scan->ladder(), config.physics);
-    }
+  Tally(const Config& config, RateScan* scan, size_t lanes)
+      : column_(config.menu.column), scan_(scan), deciders_(config, lanes) {
+    while (scan != nullptr && ladders_.size() < lanes) ladders_.emplace_back(scan->ladder(), config.physics);
   }
 
   void add(size_t lane, const Envelope& envelope, const ResultView& view) {
-    const auto passed = triggers_[lane].decide(envelope.id, envelope.l1Bits, view, column_).decision.passedBits;
+    const auto passed = deciders_.decide(lane, envelope, view, column_).decision.passedBits;
     const size_t steps = scan_ != nullptr ? ladders_[lane].countSteps(envelope.l1Bits, view) : 0;
     const std::scoped_lock lock(mutex_);
     ++counts[{passed.begin(), passed.end()}];
@@ -37,7 +35,8 @@ class Tally {
  private:
   uint32_t column_;
   RateScan* scan_;
-  std::vector<trigger::Trigger> triggers_, ladders_;
+  Deciders deciders_;
+  std::vector<trigger::Trigger> ladders_;
   std::mutex mutex_;
 };
 

@@ -27,21 +27,24 @@ Detector detectorFor(InputFile& input, Config& config) {
   return detector;
 }
 
-std::unique_ptr<Engine> startEngine(const Config& config, const Detector& detector) {
+std::unique_ptr<Engine> startEngine(const Config& config, const Detector& detector, const FaultReport& report) {
   static std::once_flag placed;
   std::call_once(placed, place, config.service);
   auto engine = makeEngine(detector, config.physics, config.engine);
   logInfo(fmt::format("backend {}: {}; detector {}; ECAL {}", nameOf(engine->backend()), engine->description(),
                       detector.pixel.id, detector.ecal.id));
-  return engine->backend() == Backend::cuda ? withCpuSpare(std::move(engine), config, detector) : std::move(engine);
+  return engine->backend() == Backend::cuda ? withCpuSpare(std::move(engine), config, detector, report)
+                                            : std::move(engine);
 }
 
-std::unique_ptr<Engine> withCpuSpare(std::unique_ptr<Engine> engine, const Config& config, const Detector& detector) {
+std::unique_ptr<Engine> withCpuSpare(std::unique_ptr<Engine> engine, const Config& config, const Detector& detector,
+                                     const FaultReport& report) {
   EngineOptions options = config.engine;
   options.backend = Backend::cpu;
   options.threads = static_cast<uint32_t>(engine->streams().size());
-  return withFailover(std::move(engine), makeEngine(detector, config.physics, options), [](const DeviceFault& fault) {
+  return withFailover(std::move(engine), makeEngine(detector, config.physics, options), [=](const DeviceFault& fault) {
     logError(fmt::format("the GPU has failed ({}); its events are redone on the CPU", fault.what()));
+    if (report) report(fault);
   });
 }
 

@@ -11,9 +11,10 @@ namespace hairtrigger {
 Detector detectorFor(InputFile& input, Config& config);
 
 /// Makes the engine, and logs what it runs on. A GPU gets a spare.
-std::unique_ptr<Engine> startEngine(const Config& config, const Detector& detector);
+std::unique_ptr<Engine> startEngine(const Config& config, const Detector& detector, const FaultReport& report = {});
 
-/// After a device fault, logs it and goes on with the CPU.
-std::unique_ptr<Engine> withCpuSpare(std::unique_ptr<Engine> engine, const Config& config, const Detector& detector);
+/// After a device fault, logs it, reports it and goes on with the CPU.
+std::unique_ptr<Engine> withCpuSpare(std::unique_ptr<Engine> engine, const Config& config, const Detector& detector,
+                                     const FaultReport& report);
 
 }  // namespace hairtrigger

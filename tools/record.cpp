@@ -7,6 +7,7 @@
 #include "daemon/ledger.hpp"
 #include "daemon/stop_signal.hpp"
 #include "daemon/threads.hpp"
+#include "monitoring/log.hpp"
 #include "tools/link_flags.hpp"
 #include "tools/new_recording.hpp"
 #include "tools/open_files.hpp"

@@ -6,6 +6,7 @@
 #include "config/config.hpp"
 #include "daemon/stop_signal.hpp"
 #include "daemon/threads.hpp"
+#include "monitoring/log.hpp"
 #include "protocol/sender.hpp"
 #include "tools/command.hpp"
 #include "tools/link_flags.hpp"
@@ -59,7 +60,7 @@ class Replay final : public Command {
     };
     runTasks(links.size(), feed, [&] { signal.raise(); });
 
-    for (const Sender& link : links) sent -= link.queued();
+    for (const Sender& link : links) sent -= link.queued(kEventTopic);
     logInfo(fmt::format("sent {}{}", progress.summary(sent), stop.stop_requested() ? ", until interrupted" : ""));
     return input.close();
   }

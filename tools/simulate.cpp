@@ -2,6 +2,7 @@
 #include <atomic>
 
 #include "daemon/threads.hpp"
+#include "monitoring/log.hpp"
 #include "simulation/simulator.hpp"
 #include "simulation/truth_writer.hpp"
 #include "tools/config_options.hpp"

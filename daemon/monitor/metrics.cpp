@@ -41,14 +41,14 @@ void writeEvents(Exposition& out, const Status& status) {
 }
 
 void writeQueues(Exposition& out, const Status& status) {
-  const auto gauge = [&](std::string_view name, std::string_view help, size_t Status::Queue::* field) {
+  const auto gauge = [&](std::string_view name, std::string_view help, size_t QueueLevel::* field) {
     out.gauge(name, help).add(status.inputQueue.*field, {{"queue", "input"}});
     out.add(status.joinQueue.*field, {{"queue", "join"}});
     out.add(status.outputQueue.*field, {{"queue", "output"}});
   };
-  gauge("queue_messages", "Messages that wait.", &Status::Queue::items);
-  gauge("queue_bytes", "Their size.", &Status::Queue::bytes);
-  gauge("queue_budget_bytes", "The size at which a queue is full.", &Status::Queue::budget);
+  gauge("queue_messages", "Messages that wait.", &QueueLevel::items);
+  gauge("queue_bytes", "Their size.", &QueueLevel::bytes);
+  gauge("queue_budget_bytes", "The size at which a queue is full.", &QueueLevel::budget);
 }
 
 void writeMenu(Exposition& out, const Status& status) {

@@ -162,7 +162,7 @@ Json crystalsJson(const Occupancy& occupancy) {
 std::string statusJson(const Snapshot& now, const History& history, const Tallies& tallies, const Sampling& sampling) {
   const Status& status = now.status;
   const Interval recent{history.earliest() != nullptr ? *history.earliest() : now, now};
-  const auto queue = [](const Status::Queue& of) {
+  const auto queue = [](const QueueLevel& of) {
     return Json{{"items", of.items}, {"bytes", of.bytes}, {"budget", of.budget}};
   };
   Json trends = Json::array();

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "config/service.hpp"
-#include "monitoring/log.hpp"
+#include "monitoring/rate_limit.hpp"
 #include "protocol/message.hpp"
 
 namespace hairtrigger::monitor {

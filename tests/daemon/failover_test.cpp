@@ -52,12 +52,13 @@ TEST(Failover, EachEventGetsTheSameResultOnceWhereverTheDeviceFails) {
     config.engine.room = room;
     std::atomic<int> launches = 0;
     const auto fate = [&, failing = mishap, first = launch] { return launches++ >= first ? failing : Mishap::none; };
-    const auto engine =
-        withCpuSpare(FaultyDevice::engine(detector, config.physics, config.engine, fate), config, detector);
+    int reports = 0;
+    const auto engine = withCpuSpare(FaultyDevice::engine(detector, config.physics, config.engine, fate), config,
+                                     detector, [&](const DeviceFault&) { ++reports; });
     EXPECT_EQ(engine->backend(), Backend::cuda);
     EXPECT_TRUE(Answers::of(*engine) == expected) << "at launch " << launch;
     EXPECT_EQ(engine->backend(), Backend::cpu);
-    EXPECT_NE(engine->health().fault, "");
+    EXPECT_EQ(reports, 1);
     EXPECT_GT(engine->health().redone, 0);
   }
 }

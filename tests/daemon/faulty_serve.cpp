@@ -35,10 +35,10 @@ int run(const std::string& fault, const std::vector<std::string>& settings) {
   strikeAtSignal(fault == "illegal");
   StopSignal signals(StopSignal::Hangup::reloads);
   const Mishap mishap = fault == "hang" ? Mishap::hang : fault == "stuck" ? Mishap::stuck : Mishap::runError;
-  const auto start = [&](const Config& config, const Detector& detector) {
-    if (fault == "illegal" || config.engine.backend == Backend::cpu) return startEngine(config, detector);
+  const auto start = [&](const Config& config, const Detector& detector, const FaultReport& report) {
+    if (fault == "illegal" || config.engine.backend == Backend::cpu) return startEngine(config, detector, report);
     const auto fate = [=] { return struck ? mishap : Mishap::none; };
-    return withCpuSpare(FaultyDevice::engine(detector, config.physics, config.engine, fate), config, detector);
+    return withCpuSpare(FaultyDevice::engine(detector, config.physics, config.engine, fate), config, detector, report);
   };
   return serve({[&] { return loadConfig({}, settings); }, start}, signals) == Ending::deviceFault ? 1 : 0;
 }

@@ -6,7 +6,7 @@
 
 #include "monitoring/exposition.hpp"
 #include "monitoring/histogram.hpp"
-#include "monitoring/log.hpp"
+#include "monitoring/rate_limit.hpp"
 
 namespace hairtrigger {
 namespace {

@@ -55,7 +55,7 @@ TEST_P(Link, AFrameTooLongToReceiveCostsOnlyTheConnection) {
 
 TEST_P(Link, NothingIsSentToNobody) {
   EXPECT_FALSE(sender->trySend(kEventTopic, digiEvent(0, 1)));
-  EXPECT_EQ(sender->queued(), 0U);
+  EXPECT_EQ(sender->queued(kEventTopic), 0U);
 }
 
 TEST_P(Link, ASlowReceiverGetsAllFromASenderThatStartsAndClosesAtOnce) {
@@ -317,7 +317,7 @@ TEST(Receiver, NamesBadMessagesAndCarriesOn) {
 
   for (const auto reason : {Rejection::badFraming, Rejection::badFraming, Rejection::badFraming, Rejection::tooLarge,
                             Rejection::wrongIdentifier}) {
-    EXPECT_EQ(std::get<Rejection>(next(receiver).content), reason);
+    EXPECT_EQ(std::get<Refusal>(next(receiver).content).reason, reason);
   }
   for (size_t length = 0; length < 9; ++length) EXPECT_EQ(numberOf(next(receiver)), 7U);
 }

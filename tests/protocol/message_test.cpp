@@ -16,7 +16,7 @@ const auto expectSame = [](const char* name, auto got, auto sent) {
 
 std::string_view verdict(const Buffer& buffer) {
   const Decoded result = decode(buffer);
-  return std::holds_alternative<Rejection>(result) ? nameOf(std::get<Rejection>(result)) : "accepted";
+  return std::holds_alternative<Refusal>(result) ? nameOf(std::get<Refusal>(result).reason) : "accepted";
 }
 
 /// As a client in another language would make it, from the schema alone.
@@ -112,27 +112,29 @@ TEST(Message, EachFaultHasItsName) {
   EXPECT_EQ(verdict(digiEvent(0, 1, "two\nlines")), "malformed");
   EXPECT_EQ(verdict(fromSchema(kWireVersion + 1)), "wrong_version");
 
-  EXPECT_EQ(checkEvent(decoded(encode({}, Result{})), "ideal"), Rejection::notAnEvent);
-  EXPECT_EQ(checkEvent(decoded(digiEvent(0, 1, "cms-1")), "cms-12"), Rejection::wrongDetector);
+  EXPECT_EQ(checkEvent(decoded(encode({}, Result{})), "ideal").value().reason, Rejection::notAnEvent);
+  EXPECT_EQ(checkEvent(decoded(digiEvent(0, 1, "cms-1")), "cms-12").value().reason, Rejection::wrongDetector);
   for (const char* fits : {"", "cms", "cms-12"}) EXPECT_FALSE(checkEvent(decoded(digiEvent(0, 1, fits)), "cms-12"));
 }
 
-TEST(Message, ColumnsMustAgree) {
+TEST(Message, ColumnsMustAgreeAndTheOddOneIsNamed) {
+  const auto refusal = [](const auto& body) { return std::get<Refusal>(decode(encode({}, body))).text(); };
   const std::vector<uint32_t> two{1, 2}, wrapping{0xFFFFFFFF, 3};
-  EXPECT_EQ(verdict(encode({}, EventView{{two, two, two}, {}, {}})), "bad_columns");
-  EXPECT_EQ(verdict(encode({}, EventView{{two, wrapping, two}, {}, {}})), "bad_columns");
+  EXPECT_EQ(refusal(EventView{{two, two, two}, {}, {}}), "bad_columns: pixel_raw.words has length 2, not 3");
+  EXPECT_EQ(refusal(EventView{{two, wrapping, two}, {}, {}}),
+            "bad_columns: pixel_raw.words has length 2, not 4294967298");
 
   RandomResult random(1, 4, 3, 2);
   EventView event{{}, {}, random.view().hits};
   event.hits.x = event.hits.y = {};
-  EXPECT_EQ(verdict(encode({}, event)), "bad_columns");
+  EXPECT_EQ(refusal(event), "bad_columns: pixel_hits.x has length 0, not 4");
   event.hits.z = {};
   EXPECT_EQ(verdict(encode({}, event)), "accepted");
   event.hits.charge = {};
-  EXPECT_EQ(verdict(encode({}, event)), "bad_columns");
+  EXPECT_EQ(refusal(event), "bad_columns: pixel_hits.charge has length 0, not 4");
 
   random.tracks.hits.pop_back();
-  EXPECT_EQ(verdict(encode({}, Result{0, random.view()})), "bad_columns");
+  EXPECT_THAT(refusal(Result{0, random.view()}), testing::StartsWith("bad_columns: tracks.hits has length"));
 }
 
 TEST(Message, RandomDamageIsRejectedOrLeavesAUsableMessage) {

@@ -63,7 +63,7 @@ TEST_F(Decided, AResultComesBackWithItsContent) {
 }
 
 TEST_F(Decided, ADecisionThatContradictsItselfIsRejected) {
-  const auto rejected = [](const Result& sent) { return std::holds_alternative<Rejection>(decode(encode({}, sent))); };
+  const auto rejected = [](const Result& sent) { return std::holds_alternative<Refusal>(decode(encode({}, sent))); };
   for (const char* names : {"A ", "A B", "A =B ", "A B,C ", "A  B "}) {
     Result wrong = result;
     wrong.decision.names = names;
