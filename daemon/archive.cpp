@@ -26,7 +26,7 @@ void sync(const fs::path& file) {
 
 void writeWhole(const fs::path& path, const std::string& text) {
   OutputFile draft(draftIn(path.parent_path()), IfExists::replace);
-  draft.write(text.data(), text.size());
+  draft.write(text);
   draft.flush();
   sync(draft.path());
   rename(draft.path(), path);

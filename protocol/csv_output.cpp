@@ -1,7 +1,6 @@
 #include "protocol/csv_output.hpp"
 
 #include <cmath>
-#include <fstream>
 
 #include "kernels/trigger/quantities.hpp"
 #include "protocol/csv_rows.hpp"
@@ -52,26 +51,6 @@ std::string header(std::string_view first, const Computed& computed = {}) {
   forEachColumn([&](const char* name, auto) { (line += ',') += name; }, table);
   if (std::is_same_v<Table, TrackColumns<View>>) line += ",hits";
   return line + computed.names() + '\n';
-}
-
-std::array<std::string, kCsvFiles.size()> headers(CsvLayout layout) {
-  std::string events = "event,status";
-  const EventSummary summary;
-  forEachCount([&](const char* name, uint32_t) { (events += ',') += name; }, summary);
-  events += ",run,lumi_section,bunch_crossing";
-  ecal::Summary ecal;
-  forEachValue([&](const char* name, auto) { (events += ',') += name; }, ecal);
-  return {events + Computed(Kind::event, layout).names() + '\n',
-          header<HitColumns<View>>("event,hit"),
-          header<TrackColumns<View>>("event,track", {Kind::tracks, layout}),
-          header<VertexColumns<View>>("event,vertex", {Kind::vertices, layout}),
-          header<ecal::HitColumns<View>>("event,hit"),
-          header<ecal::ClusterColumns<View>>("event,cluster", {Kind::clusters, layout}),
-          header<trigger::JetColumns<View>>("event,jet", {Kind::jets, layout}),
-          header<trigger::ElectronColumns<View>>("event,electron", {Kind::electrons, layout}),
-          header<trigger::PhotonColumns<View>>("event,photon", {Kind::photons, layout}),
-          "event,path,accepted,passed\n",
-          "event,path,requirement,objects,object\n"};
 }
 
 std::string eventRow(const Envelope& envelope, const Result& result, Computed computed) {
@@ -141,6 +120,26 @@ std::string firedRows(uint64_t event, const trigger::FiredColumns<View>& fired, 
 
 }  // namespace
 
+std::array<std::string, kCsvFiles.size()> csvHeaders(CsvLayout layout) {
+  std::string events = "event,status";
+  const EventSummary summary;
+  forEachCount([&](const char* name, uint32_t) { (events += ',') += name; }, summary);
+  events += ",run,lumi_section,bunch_crossing";
+  ecal::Summary ecal;
+  forEachValue([&](const char* name, auto) { (events += ',') += name; }, ecal);
+  return {events + Computed(Kind::event, layout).names() + '\n',
+          header<HitColumns<View>>("event,hit"),
+          header<TrackColumns<View>>("event,track", {Kind::tracks, layout}),
+          header<VertexColumns<View>>("event,vertex", {Kind::vertices, layout}),
+          header<ecal::HitColumns<View>>("event,hit"),
+          header<ecal::ClusterColumns<View>>("event,cluster", {Kind::clusters, layout}),
+          header<trigger::JetColumns<View>>("event,jet", {Kind::jets, layout}),
+          header<trigger::ElectronColumns<View>>("event,electron", {Kind::electrons, layout}),
+          header<trigger::PhotonColumns<View>>("event,photon", {Kind::photons, layout}),
+          "event,path,accepted,passed\n",
+          "event,path,requirement,objects,object\n"};
+}
+
 CsvRows formatCsv(const Envelope& envelope, const Result& result, CsvLayout layout) {
   const uint64_t event = envelope.id.event;
   const ResultView& view = result.view;
@@ -155,50 +154,6 @@ CsvRows formatCsv(const Envelope& envelope, const Result& result, CsvLayout layo
        objectRows(event, result, result.derived.electrons, {Kind::electrons, layout}),
        objectRows(event, result, result.derived.photons, {Kind::photons, layout}),
        decisionRows(event, result.decision, names), firedRows(event, result.decision.fired, names)}};
-}
-
-CsvWriter::CsvWriter(const std::filesystem::path& folder, CsvLayout layout) : headers_(headers(layout)) {
-  create_directories(folder);
-  for (size_t file = 0; file < kCsvFiles.size(); ++file) {
-    sizes_[file] = headers_[file].size();
-    files_.emplace_back(folder / kCsvFiles[file], IfExists::replaceUnlessRecording)
-        .write(headers_[file].data(), sizes_[file]);
-  }
-}
-
-void CsvWriter::write(const CsvRows& rows) {
-  Entry& entry = entries_.emplace_back();
-  entry.id = rows.id;
-  for (size_t file = 0; file < files_.size(); ++file) {
-    const std::string& text = rows.text[file];
-    files_[file].write(text.data(), text.size());
-    entry.extents[file] = {.start = sizes_[file], .size = text.size()};
-    sizes_[file] += text.size();
-  }
-}
-
-void CsvWriter::finish() {
-  for (OutputFile& file : files_) file.flush();
-  if (std::ranges::is_sorted(entries_, {}, &Entry::id)) return;
-  std::ranges::stable_sort(entries_, {}, &Entry::id);
-  for (size_t file = 0; file < files_.size(); ++file) rewrite(file);
-}
-
-void CsvWriter::rewrite(size_t file) const {
-  const std::filesystem::path& path = files_[file].path();
-  std::ifstream unsorted(path, std::ios::binary);
-  unsorted.exceptions(std::ios::failbit | std::ios::badbit);
-  OutputFile sorted(path.string() + ".sorted", IfExists::replaceUnlessRecording);
-  std::string text = headers_[file];
-  sorted.write(text.data(), text.size());
-  for (const Entry& entry : entries_) {
-    const Extent& extent = entry.extents[file];
-    text.resize(extent.size);
-    unsorted.seekg(static_cast<std::streamoff>(extent.start)).read(text.data(), std::ssize(text));
-    sorted.write(text.data(), text.size());
-  }
-  sorted.flush();
-  rename(sorted.path(), path);
 }
 
 }  // namespace hairtrigger

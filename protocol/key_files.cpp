@@ -92,7 +92,7 @@ void makeKeyFiles(const std::filesystem::path& name) {
   if (zmq_curve_keypair(publicText.data(), secretText.data()) != 0) throw zmq::error_t();
 
   const auto write = [](OutputFile file, const std::string& line) {
-    file.write(line.data(), line.size());
+    file.write(line);
     file.flush();
   };
   const mode_t usual = umask(S_IRWXG | S_IRWXO);

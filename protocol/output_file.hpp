@@ -31,6 +31,7 @@ class OutputFile {
   }
 
   void write(const void* bytes, size_t size) { check(size == 0 || std::fwrite(bytes, size, 1, file_.get()) == 1); }
+  void write(std::string_view text) { write(text.data(), text.size()); }
   void seek(int origin) { check(std::fseek(file_.get(), 0, origin) == 0); }
 
   /// Call this last: the destructor cannot report a full disk.

@@ -158,7 +158,7 @@ void RecordingWriter::write(std::string_view topic, const Buffer& message, std::
   header.check = checksum(header);
   try {
     file_.write(&header, sizeof header);
-    file_.write(topic.data(), topic.size());
+    file_.write(topic);
     file_.write(message.bytes.data(), message.bytes.size());
     file_.flush();
   } catch (const std::system_error& error) {

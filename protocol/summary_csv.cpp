@@ -8,7 +8,7 @@ namespace hairtrigger {
 namespace {
 
 void append(OutputFile& file, std::string_view text) {
-  file.write(text.data(), text.size());
+  file.write(text);
   file.flush();
 }
 

@@ -3,7 +3,8 @@ find_package(nlohmann_json REQUIRED)
 
 # What the subcommands share.
 add_library(hairtrigger_tools STATIC
-  child_process.cpp config_options.cpp input_file.cpp link_flags.cpp playlist.cpp progress.cpp reconstruction.cpp)
+  child_process.cpp config_options.cpp input_file.cpp link_flags.cpp playlist.cpp progress.cpp reconstruction.cpp
+  record_text.cpp)
 target_link_libraries(hairtrigger_tools PUBLIC hairtrigger_daemon)
 
 add_executable(hairtrigger

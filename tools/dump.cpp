@@ -1,83 +1,23 @@
 // `dump`: a file's messages for a person to read, or its results as CSV files.
-#include <fmt/chrono.h>
+#include <fmt/format.h>
 
 #include <utility>
 
 #include "config/config.hpp"
 #include "daemon/threads.hpp"
-#include "protocol/csv_output.hpp"
+#include "monitoring/log.hpp"
+#include "protocol/csv_writer.hpp"
 #include "protocol/summary_csv.hpp"
 #include "tools/command.hpp"
 #include "tools/in_order.hpp"
 #include "tools/input_file.hpp"
 #include "tools/progress.hpp"
-#include "tools/section_beam_spots.hpp"
+#include "tools/record_text.hpp"
 
 namespace hairtrigger {
 namespace {
 
 constexpr uint64_t kResultsHeldPerThread = 4;
-
-std::string describePixels(const EventView& event) {
-  if (!event.raw.fed.empty())
-    return fmt::format("{} fragments, {} words", event.raw.fed.size(), event.raw.words.size());
-  if (!event.digis.module.empty()) return fmt::format("{} digis", event.digis.module.size());
-  return fmt::format("{} hits", event.hits.module.size());
-}
-
-std::string describe(const EventView& event) {
-  const size_t channels = event.ecal.detid.size();
-  return describePixels(event) + (channels == 0 ? "" : fmt::format(", {} ECAL channels", channels));
-}
-
-std::string describe(const ecal::ResultView& ecal) {
-  if (ecal.summary.hits == 0) return "";
-  const View<float> et = ecal.clusters.et;
-  return fmt::format(", {} ECAL hits, {} clusters{}, missing ET {:.1f} GeV", ecal.summary.hits, ecal.summary.clusters,
-                     et.empty() ? "" : fmt::format(" (leading ET {:.1f} GeV)", et.front()), ecal.summary.missingEt);
-}
-
-std::string describe(const trigger::Decision& decision) {
-  if (decision.names.empty()) return "";
-  const auto names = decision.pathNames();
-  std::string text = decision.any() ? ", accepted by" : ", accepted by no path";
-  trigger::forEachPath(decision.acceptedBits, [&](uint32_t path) { (text += ' ') += names[path]; });
-  return text;
-}
-
-std::string describe(const Result& result) {
-  const EventSummary& summary = result.view.summary;
-  const auto& z = result.view.vertices.z;
-  return fmt::format("{}, {} hits, {} tracks, {} vertices{}{}, configuration {:016x}{}{}{}", statusText(summary.flags),
-                     summary.hits, summary.tracks, summary.vertices,
-                     z.empty() ? "" : fmt::format(" (leading z {:.4f} cm)", z.front()), describe(result.view.ecal),
-                     result.configuration, result.stream.empty() ? "" : fmt::format(", stream {}", result.stream),
-                     result.input ? ", with its input" : "", describe(result.decision));
-}
-
-std::string describe(const SectionSummary& summary) {
-  std::string text =
-      fmt::format("part {}, {} received, {} rejected, {} incomplete, {} errors, {}", summary.part, summary.received,
-                  summary.rejected, summary.incomplete, summary.errors, hairtrigger::describe(summary.beamSpot));
-  for (const auto& used : summary.configurations) {
-    text += fmt::format("\n  configuration {:016x}, prescale column {}: {} events", used.id, used.column, used.events);
-    for (const auto& path : used.paths) {
-      text += fmt::format("\n    {}: {} passed, prescale {}, {} accepted", path.name, path.passed, path.prescale,
-                          path.accepted);
-    }
-  }
-  for (const auto& stream : summary.streams) {
-    text += fmt::format("\n  stream {}: {} sent, {} lost", stream.name, stream.sent, stream.lost);
-  }
-  return text;
-}
-
-std::string timeOf(const Record& record) {
-  using std::chrono::microseconds, std::chrono::seconds;
-  if (record.arrival.count() == 0) return "";
-  return fmt::format("{:%FT%T}.{:06}Z ", fmt::gmtime(duration_cast<seconds>(record.arrival).count()),
-                     duration_cast<microseconds>(record.arrival % seconds(1)).count());
-}
 
 class Dump final : public Command {
  public:
@@ -106,13 +46,9 @@ class Dump final : public Command {
     fmt::print("{}: detector {}\n", file_, input->detector().empty() ? "not stated" : input->detector());
     uint64_t shown = 0;
     while (const auto record = next(input)) {
-      const EventId& id = record->message.envelope.id;
       if (!topic_.empty() && record->topic != topic_) continue;
       ++shown;
-      const bool summary = std::holds_alternative<SectionSummary>(record->message.body);
-      fmt::print("{}run {} section {} {}: {}\n", timeOf(*record), id.run, id.lumiSection,
-                 summary ? "summary" : fmt::format("event {}", id.event),
-                 std::visit([](const auto& body) { return describe(body); }, record->message.body));
+      fmt::print("{}\n", recordText(*record));
     }
     fmt::print("{} messages{}\n", read_, topic_.empty() ? "" : fmt::format(", {} under '{}'", shown, topic_));
   }

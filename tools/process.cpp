@@ -5,7 +5,7 @@
 
 #include "daemon/deciders.hpp"
 #include "monitoring/counter.hpp"
-#include "protocol/csv_output.hpp"
+#include "protocol/csv_writer.hpp"
 #include "tools/config_options.hpp"
 #include "tools/file_traffic.hpp"
 #include "tools/in_order.hpp"

@@ -7,16 +7,9 @@
 
 #include "kernels/trigger/beam_spot.hpp"
 #include "monitoring/log.hpp"
+#include "tools/record_text.hpp"
 
 namespace hairtrigger {
-
-inline std::string describe(const trigger::BeamSpot& spot) {
-  if (!spot.valid) return fmt::format("no beam spot from {} tracks", spot.tracks);
-  return fmt::format(
-      "beam spot x {:.5f} +- {:.5f}, y {:.5f} +- {:.5f}, z {:.2f} +- {:.2f}, length {:.2f} cm, from {} tracks",
-      spot.position.x, spot.error.x, spot.position.y, spot.error.y, spot.position.z, spot.error.z, spot.widthZ,
-      spot.tracks);
-}
 
 /// Any thread may add.
 class SectionBeamSpots {
@@ -40,7 +33,7 @@ class SectionBeamSpots {
     const auto first = open_.extract(open_.begin());
     const auto [run, section] = first.key();
     const trigger::BeamSpot spot = first.mapped().fit();
-    if (spot.valid) logInfo(fmt::format("run {} section {}: {}", run, section, describe(spot)));
+    if (spot.valid) logInfo(fmt::format("run {} section {}: {}", run, section, beamSpotText(spot)));
   }
 
   Point assumed_;

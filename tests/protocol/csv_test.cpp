@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "protocol/csv_output.hpp"
+#include "protocol/csv_writer.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/random_columns.hpp"
 
