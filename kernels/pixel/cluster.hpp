@@ -77,10 +77,10 @@ struct Cluster : Stage {
         packsFor<Real>(items.count), [&](uint32_t pack) { return digisAt(pack * kLanes<Real>); },
         [&](uint32_t /*pack*/, const Digis<Real>& decoded) { return calibration.place(decoded); },
         [&](uint32_t /*pack*/, const DigisWithGainIndex<Real>& placed) { return calibration.withCodes(placed); },
-        [&](uint32_t pack, const DigisWithGainCodes<Real>& placed) {
+        [&](uint32_t pack, const DigisWithGainCodes<Real>& coded) {
           const uint32_t i = pack * kLanes<Real>;
-          calibration.calibrate(placed, items.count - i, [&](uint32_t lane, Pixel pixel) { keep(i + lane, pixel); });
-          forEachLane<Real>(placed.key < 0.F, items.count - i, [&](uint32_t lane) {
+          calibration.calibrate(coded, items.count - i, [&](uint32_t lane, Pixel pixel) { keep(i + lane, pixel); });
+          forEachLane<Real>(coded.digis.key < 0.F, items.count - i, [&](uint32_t lane) {
             const WordKind kind = raw ? kindOf(words[items.first + i + lane], chips) : WordKind::impossible;
             if (kind != WordKind::ignored)
               Team::add(kind == WordKind::error ? summary.errorWords : summary.droppedWords, 1U);

@@ -98,12 +98,14 @@ struct PlacedDigis {
 };
 
 template <class Real>
-struct DigisWithGainIndex : PlacedDigis<Real> {
+struct DigisWithGainIndex {
+  PlacedDigis<Real> digis;
   std::array<uint32_t, kLanes<Real>> gainIndex;
 };
 
 template <class Real>
-struct DigisWithGainCodes : PlacedDigis<Real> {
+struct DigisWithGainCodes {
+  PlacedDigis<Real> digis;
   std::array<uint32_t, kLanes<Real>> gainCodes;
 };
 
@@ -134,18 +136,19 @@ class Calibration {
   }
 
   template <class Real>
-  [[nodiscard]] HOST_DEVICE DigisWithGainCodes<Real> withCodes(const DigisWithGainIndex<Real>& digis) const {
+  [[nodiscard]] HOST_DEVICE DigisWithGainCodes<Real> withCodes(const DigisWithGainIndex<Real>& indexed) const {
     std::array<uint32_t, kLanes<Real>> codes;
     for (uint32_t lane = 0; lane < kLanes<Real>; ++lane)
-      codes[lane] = std::bit_cast<uint16_t>(gains_[digis.gainIndex[lane]]);
-    return {digis, codes};
+      codes[lane] = std::bit_cast<uint16_t>(gains_[indexed.gainIndex[lane]]);
+    return {indexed.digis, codes};
   }
 
   /// Calls keep(lane, pixel) for each filled lane.
   template <class Real, class Keep>
-  HOST_DEVICE void calibrate(const DigisWithGainCodes<Real>& digis, uint32_t filled, Keep keep) const {
+  HOST_DEVICE void calibrate(const DigisWithGainCodes<Real>& coded, uint32_t filled, Keep keep) const {
     constexpr float kMinCharge = 100;
-    const BitFields<Real> field(digis.gainCodes.data(), kLanes<Real>);
+    const PlacedDigis<Real>& digis = coded.digis;
+    const BitFields<Real> field(coded.gainCodes.data(), kLanes<Real>);
     const Real pedestalCode = field(8, 8);
     const Real gain = scale_.gainMin + field(0, 8) * scale_.gainStep;
     const Real pedestal = scale_.pedestalMin + pedestalCode * scale_.pedestalStep;
