@@ -21,7 +21,8 @@ constexpr uint8_t kMinHits = 4;
 constexpr double kFirstWindow = 0.4, kLastWindow = 0.02, kNarrowing = 0.7;
 constexpr int kRounds = 20;
 constexpr uint64_t kMinTracks = 100;
-constexpr int64_t kMinVertices = 20;  // to average over the beam's width
+constexpr int64_t kMinVertices = 20;   // to average over the beam's width
+constexpr double kBeamWidth = 0.0015;  // standard deviation in x and y, as at the LHC
 constexpr double kMaxError = 0.005;
 constexpr float kZUnit = 0.001F, kMaxZ = 100;
 
@@ -98,12 +99,17 @@ void BeamSpotSums::add(const ResultView& result, Point assumed) {
   if (tracks.pt.empty()) return;
   Sample& sample = samples_[{assumed.x, assumed.y, assumed.z}];
   sample.tracks.resize(kPhiBins * kTipBins);
+  onVertex_.assign(result.vertices.z.size() + 1, 0);
   for (size_t i = 0; i < tracks.pt.size() && tracks.pt[i] >= kMinPt; ++i) {
     const float row = clamped((tracks.phi[i] + kPi) * (1 / kPhiBin), 0.F, kPhiBins - 1.F);
     const float column = clamped((tracks.tip[i] + kMaxTip) * (1 / kTipBin), 0.F, kTipBins - 1.F);
-    sample.tracks[to_int(row) * kTipBins + to_int(column)] +=
+    const uint32_t used =
         +(tracks.hitCount[i] >= kMinHits) & +(tracks.sigmaTip[i] <= kMaxSigmaTip) & +(abs(tracks.tip[i]) < kMaxTip);
+    sample.tracks[to_int(row) * kTipBins + to_int(column)] += used;
+    onVertex_[lesser<size_t>(tracks.vertex[i], onVertex_.size() - 1)] += used;
   }
+  onVertex_.pop_back();  // the tracks of no vertex
+  for (const int64_t count : onVertex_) sample.siblings += count * (count - 1);
   for (const float z : result.vertices.z) {
     const int64_t units = to_int(nearestWhole(clamped(z, -kMaxZ, kMaxZ) * (1 / kZUnit)));
     ++sample.vertices;
@@ -117,6 +123,7 @@ void BeamSpotSums::merge(const BeamSpotSums& other) {
     Sample& sample = samples_[assumed];
     sample.tracks.resize(theirs.tracks.size());
     std::ranges::transform(sample.tracks, theirs.tracks, sample.tracks.begin(), std::plus{});
+    sample.siblings += theirs.siblings;
     sample.vertices += theirs.vertices;
     sample.sumZ += theirs.sumZ;
     sample.sumZ2 += theirs.sumZ2;
@@ -127,10 +134,11 @@ BeamSpot BeamSpotSums::fit() const {
   if (samples_.empty()) return {};
   const auto [originX, originY, originZ] = samples_.begin()->first;
   std::vector<Bin> bins;
-  double vertices = 0, sumZ = 0, sumZ2 = 0;
+  double siblings = 0, vertices = 0, sumZ = 0, sumZ2 = 0;
   for (const auto& [assumed, sample] : samples_) {
     addBins(bins, sample, assumed[0] - originX, assumed[1] - originY);
     const double shift = (assumed[2] - originZ) / kZUnit;
+    siblings += sample.siblings;
     vertices += sample.vertices;
     sumZ += sample.sumZ + shift * sample.vertices;
     sumZ2 += sample.sumZ2 + shift * (2. * sample.sumZ + shift * sample.vertices);
@@ -142,11 +150,13 @@ BeamSpot BeamSpotSums::fit() const {
   }
   const double meanZ = sumZ / vertices;
   const double width = kZUnit * sqrt(std::max(sumZ2 - meanZ * sumZ, 0.) / (vertices - 1));
+  // The fit takes tracks to be independent, but those of a vertex share its offset within the beam.
+  const double shared = square(kBeamWidth / fit.tracks) * siblings;
   const auto point = [](double x, double y, double z) {
     return Point{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
   };
   return {.position = point(originX + fit.x, originY + fit.y, originZ + kZUnit * meanZ),
-          .error = point(fit.errorX, fit.errorY, width / sqrt(vertices)),
+          .error = point(sqrt(square(fit.errorX) + shared), sqrt(square(fit.errorY) + shared), width / sqrt(vertices)),
           .widthZ = static_cast<float>(width),
           .tracks = tracks,
           .valid = true};

@@ -10,7 +10,7 @@ namespace hairtrigger::trigger {
 
 struct BeamSpot {
   Point position;  ///< in the detector's frame
-  Point error;     ///< statistical
+  Point error;     ///< statistical, for a beam 15 um wide
   float widthZ = 0;
   uint64_t tracks = 0;  ///< that the fit used
   bool valid = false;   ///< false with too few tracks or vertices; only `tracks` is then set
@@ -28,6 +28,7 @@ class BeamSpotSums {
   /// The events that were reconstructed with one beam spot.
   struct Sample {
     std::vector<uint32_t> tracks;  ///< a histogram in phi and tip
+    int64_t siblings = 0;          ///< ordered pairs of those tracks on one vertex
     int64_t vertices = 0, sumZ = 0, sumZ2 = 0;
   };
 
@@ -35,6 +36,7 @@ class BeamSpotSums {
   using Place = std::array<float, 3>;
 
   std::map<Place, Sample> samples_;
+  std::vector<uint32_t> onVertex_;  ///< of one event
 };
 
 }  // namespace hairtrigger::trigger

@@ -19,12 +19,12 @@ Trigger triggerOf(const std::vector<std::string>& settings) {
   return {config.menu, config.physics};
 }
 
-/// Good tracks of one vertex, which must be added by falling pT.
+/// Good tracks, which must be added by falling pT.
 class Tracks {
  public:
-  void add(float pt, float eta, float phi, float tip = 0) {
+  void add(float pt, float eta, float phi, float tip = 0, int32_t vertex = 0) {
     Row row{};
-    std::tie(row.pt, row.eta, row.phi, row.tip) = std::tuple(pt, eta, phi, tip);
+    std::tie(row.pt, row.eta, row.phi, row.tip, row.vertex) = std::tuple(pt, eta, phi, tip, vertex);
     row.sigmaTip = 0.004F;
     row.hitCount = 4;
     table_.insert(row, &Row::pt);
@@ -117,7 +117,7 @@ void addEvent(BeamSpotSums& sums, Point beam, Point assumed, uint32_t seed) {
   for (int i = 0; i < 200; ++i) {
     const float phi = std::uniform_real_distribution(-3.14F, 3.14F)(random);
     const float tip = offset.x * std::sin(phi) - offset.y * std::cos(phi) + 0.004F * normal(random);
-    tracks.add(2, 0, phi, i % 5 == 0 ? 0.05F * normal(random) : tip);
+    tracks.add(2, 0, phi, i % 5 == 0 ? 0.05F * normal(random) : tip, -1);
   }
   std::vector<float> z(30);
   for (float& value : z) value = offset.z + 4 * normal(random);
@@ -138,6 +138,31 @@ TEST(BeamSpot, IsFoundAmongFakesAndAcrossAReload) {
   EXPECT_NEAR(spot.position.y, kBeam.y, 4 * spot.error.y);
   EXPECT_NEAR(spot.position.z, kBeam.z, 4 * spot.error.z);
   EXPECT_NEAR(spot.widthZ, 4, 0.3);
+}
+
+TEST(BeamSpot, PullsHaveUnitWidthHoweverManyTracksShareAVertex) {
+  constexpr int kSections = 100, kVertices = 40;
+  std::mt19937 random(1);
+  std::normal_distribution<float> normal;
+  for (const int onHardVertex : {5, 200}) {
+    double squares = 0;
+    for (int section = 0; section < kSections; ++section) {
+      Tracks tracks;
+      for (int vertex = 0; vertex < kVertices; ++vertex) {
+        const Point at = 0.0015F * Point{normal(random), normal(random), 0};
+        for (int i = 0; i < (vertex % 10 == 0 ? onHardVertex : 5); ++i) {
+          const float phi = std::uniform_real_distribution(-3.14F, 3.14F)(random);
+          tracks.add(2, 0, phi, at.x * std::sin(phi) - at.y * std::cos(phi) + 0.004F * normal(random), vertex);
+        }
+      }
+      BeamSpotSums lane, all;
+      lane.add(tracks.view(std::vector<float>(kVertices)), {});
+      all.merge(lane);
+      const BeamSpot spot = all.fit();
+      squares += std::pow(spot.position.x / spot.error.x, 2) + std::pow(spot.position.y / spot.error.y, 2);
+    }
+    EXPECT_NEAR(std::sqrt(squares / (2 * kSections)), 1, 0.15) << onHardVertex;
+  }
 }
 
 TEST(BeamSpot, NoOrderOrSharingChangesIt) {
