@@ -1,6 +1,5 @@
 // Derived layer pairs and cuts, against particles that the simulator follows through the modules.
 #include <algorithm>
-#include <set>
 
 #include "config/config.hpp"
 #include "kernels/context.hpp"

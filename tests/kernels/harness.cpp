@@ -175,6 +175,13 @@ Outcome runOnCpu(const EventView& event, const Settings& settings) {
   return run(*makeEngine(wholeDetector(), settings, smallEngine(Backend::cpu)), event);
 }
 
+bool asksForRoom(const EventView& event, const Settings& settings, float room, const Detector& conditions) {
+  const auto device = makeCpuDevice(conditions, settings, smallEngine(Backend::cpu));
+  const Buffers buffers = device->makeBuffers();
+  buffers.front()->launch({&event, 1}, room);
+  return device->layout().ranOutOfRoom(buffers.front()->results().front());
+}
+
 void BackendTest::SetUp() {
   if (GetParam() != Backend::cuda) return;
   if (const std::string obstacle = whyNoCuda(); !obstacle.empty()) GTEST_SKIP() << "no usable GPU: " << obstacle;

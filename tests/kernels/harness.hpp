@@ -74,6 +74,10 @@ EngineOptions smallEngine(Backend backend);
 
 Outcome runOnCpu(const EventView& event, const Settings& settings = {});
 
+/// Whether the event would be redone after a first try on the CPU with this much room.
+bool asksForRoom(const EventView& event, const Settings& settings, float room,
+                 const Detector& conditions = wholeDetector());
+
 /// The CPU back end without SIMD, taking the items of every loop in a random order.
 std::unique_ptr<Engine> makeShuffledEngine(const Settings& settings, float room = 1,
                                            const Detector& conditions = wholeDetector());

@@ -1,5 +1,4 @@
 // Faulty input is dropped, counted and named, and costs nothing else in the event.
-#include <algorithm>
 #include <limits>
 #include <random>
 

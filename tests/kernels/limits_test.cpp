@@ -2,7 +2,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "kernels/device.hpp"
 #include "simulation/random.hpp"
 #include "tests/kernels/harness.hpp"
 #include "tests/support/faulty_device.hpp"
@@ -84,22 +83,19 @@ TEST_P(HardLimits, OnTheSearchTripAtTheSameCountOnEveryBackEnd) {
 }
 
 TEST(Room, IsAskedForOnlyIfItCanHelp) {
-  const auto asksForRoom = [](const Limits& limits, float room) {
+  const auto asks = [](const Limits& limits, float room) {
     Settings settings;
     settings.limits = limits;
-    const auto device = makeCpuDevice(wholeDetector(), settings, smallEngine(Backend::cpu));
-    const Buffers buffers = device->makeBuffers();
-    buffers.front()->launch(std::array{collisions(10).rawView()}, room);
-    return device->layout().ranOutOfRoom(buffers.front()->results().front());
+    return asksForRoom(collisions(10).rawView(), settings, room);
   };
-  EXPECT_FALSE(asksForRoom({}, 1));
-  EXPECT_TRUE(asksForRoom({}, 0.01F));
-  EXPECT_FALSE(asksForRoom({.hits = 100}, 0.01F));
+  EXPECT_FALSE(asks({}, 1));
+  EXPECT_TRUE(asks({}, 0.01F));
+  EXPECT_FALSE(asks({.hits = 100}, 0.01F));
   for (const Limit limit :
        {&Limits::doublets, &Limits::triplets, &Limits::candidates, &Limits::steps, &Limits::tracks}) {
     Limits limits;
     limits.*limit = 10;
-    EXPECT_FALSE(asksForRoom(limits, 1));
+    EXPECT_FALSE(asks(limits, 1));
   }
 }
 
@@ -149,12 +145,11 @@ TEST_P(HardLimits, LetMoreTracksThroughThanFifteenBitsCount) {
   EXPECT_EQ(summary, (EventSummary{.hits = 4 * kAround * kAlong, .tracks = kAround * kAlong}));
 }
 
-// Each track shares its first or last hit with the next, whose tip is larger, so each one's fate hangs on all before.
-TEST_P(HardLimits, ALongRowOfRivalTracksIsSettledOrFlagged) {
-  constexpr int kTracks = 200;
+/// Each track shares its first or last hit with the next, whose tip is larger, so each one's fate hangs on all before.
+Hits rowOfRivals(int tracks) {
   constexpr double kFirst = kBarrelRadii.front(), kLast = kBarrelRadii.back();
   Hits hits;
-  for (int i = 0; i < kTracks; ++i) {
+  for (int i = 0; i < tracks; ++i) {
     const int firstStep = (i + 1) / 2, lastStep = i / 2;
     for (uint32_t layer = 0; layer < 4; ++layer) {
       if (i > 0 && layer == (i % 2 == 0 ? 0 : 3)) continue;
@@ -163,12 +158,18 @@ TEST_P(HardLimits, ALongRowOfRivalTracksIsSettledOrFlagged) {
       addHit(hits, layer, {static_cast<float>(r), static_cast<float>(sag), static_cast<float>(z)});
     }
   }
+  return hits;
+}
+
+TEST_P(HardLimits, ALongRowOfRivalTracksIsSettledAndALongerOneFlagged) {
   Settings settings = patatrackSettings();
   settings.tracks.minHits = 4;
   settings.tracks.triplets.maxBend = {1e-4F};
   settings.tracks.moreHits.maxSharedHits = 0;
-  const EventSummary summary = run(*engineWith(settings), viewOf(hits)).summary;
-  EXPECT_EQ(summary.tracks, summary.flags == bit(Flag::searchLimit) ? 0 : kTracks / 2);
+  const auto engine = engineWith(settings);
+  EXPECT_EQ(run(*engine, viewOf(rowOfRivals(100))).summary.tracks, 50U);
+  EXPECT_EQ(run(*engine, viewOf(rowOfRivals(200))).summary,
+            (EventSummary{.flags = bit(Flag::searchLimit), .hits = 601}));
 }
 
 TEST_P(HardLimits, StopTheSearchInADenseConeAndSpareItsNeighbours) {

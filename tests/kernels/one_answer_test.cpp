@@ -24,7 +24,7 @@ std::vector<Settings> spreadOfSettings() {
   all[2].tracks.fishbone = {.early = false, .late = false};
   all[2].tracks.doublets.idealConditions = false;
   all[2].vertices.clustering = Clustering::iterative;
-  all[2].vertices.minHits = 3;
+  all[2].vertices.minHits = 4;
   all[3].tracks.minHits = 4;
   all[3].tracks.doublets = {.pairCount = 13, .z0Cut = false, .ptCut = false, .sizeCut = false};
   all[3].tracks.fishbone = {.early = true, .late = true};

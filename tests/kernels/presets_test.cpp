@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "config/config.hpp"
-#include "kernels/device.hpp"
 #include "simulation/simulator.hpp"
 #include "tests/kernels/harness.hpp"
 
@@ -34,10 +33,7 @@ class Preset {
 
   /// It must need no second try, and equal that of scalar code with shuffled loops.
   [[nodiscard]] Outcome reconstruct(Backend backend, const EventView& event) const {
-    const auto device = makeCpuDevice(detector_, config_.physics, smallEngine(Backend::cpu));
-    const Buffers buffers = device->makeBuffers();
-    buffers.front()->launch({&event, 1}, 1);
-    EXPECT_FALSE(device->layout().ranOutOfRoom(buffers.front()->results().front()));
+    EXPECT_FALSE(asksForRoom(event, config_.physics, 1, detector_));
     Outcome outcome = resultOn(backend, event);
     EXPECT_EQ(outcome.summary.flags, 0U);
     EXPECT_TRUE(sameBytes(outcome, run(*makeShuffledEngine(config_.physics, 1, detector_), event)));

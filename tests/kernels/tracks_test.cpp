@@ -48,8 +48,9 @@ TEST_P(Tracks, AStraightOneIsKeptAtVeryHighPtEvenIfItsHitsClaimNoError) {
   for (const Fit fit : {Fit::brokenLine, Fit::riemann}) {
     Settings settings;
     settings.tracks.fit = fit;
+    settings.tracks.hitErrors = {{0.F}, {0.F}, {0.F}, {0.F}};
     const auto engine = engineWith(settings);
-    for (const float variance : {1e-6F, 0.F}) {
+    for (const float variance : {1e-6F, 1e-30F}) {  // 0 would ask for the sensor's
       Hits hits;
       addTrack(hits, {.invPt = 0, .cotTheta = 0});
       hits.varXLocal = hits.varYLocal = Vector<float>(4, variance);
