@@ -77,13 +77,13 @@ class BufferedStream final : public Stream {
     for (size_t i = 0; i < batch.events.size(); ++i) {
       if (!batch.tooLarge && !device_.layout().ranOutOfRoom(works[i])) {
         room_.sufficed();
-        consume(Layout::resultOf(works[i]));
+        consume(device_.layout().resultOf(works[i]));
         continue;
       }
       if (!batch.tooLarge) room_.lacked(batch.room);
       device_.withLargeBuffer([&](BatchBuffer& large) {
         large.launch({&batch.events[i], 1}, kAllRoom);
-        consume(Layout::resultOf(waiter_.wait(large, 1).front()));
+        consume(device_.layout().resultOf(waiter_.wait(large, 1).front()));
       });
     }
   }

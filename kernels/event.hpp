@@ -119,6 +119,7 @@ struct ResultView {
   TrackColumns<View> tracks;
   VertexColumns<View> vertices;
   ecal::ResultView ecal{};
+  Point beamSpot{};  ///< the origin of the hits, tracks and vertices; that of the ECAL is the detector's centre
 };
 
 /// Calls visit(name, count) for each count of an EventSummary.

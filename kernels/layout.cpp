@@ -35,7 +35,7 @@ EventSummary pixelSummary(const Work& work) {
 }  // namespace
 
 Layout::Layout(const Context& context, const PixelDetector& detector, bool keepHits)
-    : context_(context), keepHits_(keepHits) {
+    : context_(context), beamSpot_(detector.beamSpot), keepHits_(keepHits) {
   for (uint32_t group = 0; group < detector.feds.size(); ++group) groupOfFed_[detector.feds[group]] = group;
 }
 
@@ -180,13 +180,16 @@ void Layout::placeOutput(Work& plan, Arena& arena) const {
   ecal::placeOutput(plan.ecal, arena, plan.keepHits);
 }
 
-ResultView Layout::resultOf(const Work& work) {
+ResultView Layout::resultOf(const Work& work) const {
   const Output& output = work.output;
   EventSummary summary = pixelSummary(work);
   summary.flags |= ecal::flagsOf(work.ecal);
-  ResultView result{summary, viewOf(output.hits, output.hits.module != nullptr ? summary.hits : 0),
-                    viewOf(output.tracks, summary.tracks), viewOf(output.vertices, summary.vertices),
-                    ecal::resultOf(work.ecal)};
+  ResultView result{summary,
+                    viewOf(output.hits, output.hits.module != nullptr ? summary.hits : 0),
+                    viewOf(output.tracks, summary.tracks),
+                    viewOf(output.vertices, summary.vertices),
+                    ecal::resultOf(work.ecal),
+                    beamSpot_};
   const View<uint8_t> counts = result.tracks.hitCount;
   result.tracks.hits = {output.tracks.hits, std::accumulate(counts.begin(), counts.end(), size_t{0})};
   return result;

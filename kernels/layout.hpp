@@ -42,7 +42,7 @@ class Layout {
   void placeOutput(Work& plan, Arena& arena) const;
 
   /// The output must be readable here at the addresses that the stages wrote to.
-  [[nodiscard]] static ResultView resultOf(const Work& work);
+  [[nodiscard]] ResultView resultOf(const Work& work) const;
 
   /// Whether more room could give another result.
   [[nodiscard]] bool ranOutOfRoom(const Work& work) const;
@@ -53,6 +53,7 @@ class Layout {
 
   Context context_;
   std::unordered_map<uint32_t, uint32_t> groupOfFed_;
+  Point beamSpot_;
   bool keepHits_;
 };
 

@@ -90,6 +90,7 @@ Result read(const wire::Result& stored) {
                 .omitted = stored.omitted()};
   ResultView& view = result.view;
   view.summary.flags = stored.flags();
+  view.beamSpot = {stored.beam_x(), stored.beam_y(), stored.beam_z()};
   readFields(stored.counts(), view.summary);
   readFields(stored.hits(), view.hits);
   readFields(stored.tracks(), view.tracks);
@@ -144,10 +145,10 @@ Buffer encode(const Envelope& envelope, const Result& result) {
   const auto derived = decided ? write(builder, result.derived) : 0;
   const auto stream = result.stream.empty() ? 0 : builder.CreateString(result.stream);
   const auto input = result.input ? write(builder, *result.input) : 0;
-  return finish(
-      builder, envelope,
-      wire::CreateResult(builder, result.configuration, view.summary.flags, counts, hits, tracks, vertices, ecal,
-                         ecalHits, ecalClusters, decision, derived, stream, input, result.shed, result.omitted));
+  return finish(builder, envelope,
+                wire::CreateResult(builder, result.configuration, view.summary.flags, counts, hits, tracks, vertices,
+                                   ecal, ecalHits, ecalClusters, decision, derived, stream, input, result.shed,
+                                   result.omitted, view.beamSpot.x, view.beamSpot.y, view.beamSpot.z));
 }
 
 Refusal tooLarge(std::string_view what, size_t bytes, size_t limit) {

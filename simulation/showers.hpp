@@ -6,7 +6,7 @@
 
 namespace hairtrigger::simulation {
 
-/// Adds to the GeV in each cell. An electron radiates on its way, outside the pixels.
+/// Adds to the GeV in each cell. The position is from the detector's centre. An electron radiates outside the pixels.
 void deposit(const Particle& particle, float fieldTesla, std::span<float> energies, Random& random);
 
 }  // namespace hairtrigger::simulation

@@ -95,7 +95,9 @@ void Simulator::detectShowers(uint64_t number, View<Particle> particles, Event& 
   Deposits deposits;
   for (const Particle& particle : particles) {
     const bool hard = particle.vertex == 0;
-    deposit(particle, settings_.fieldTesla, hard ? deposits.hard : deposits.soft, random);
+    Particle placed = particle;
+    placed.position = particle.position + detector_.beamSpot;
+    deposit(placed, settings_.fieldTesla, hard ? deposits.hard : deposits.soft, random);
     const Point p = particle.momentum;
     if (!hard || particle.mass > kElectronMass || transverse(p) < kMinTrueShowerPt) continue;
     event.truth.showers.push_back(

@@ -11,6 +11,9 @@ Real sine(const Real& x) {
   return x * polynomial(x * x, 1.F, -1.F / 6, 1.F / 120, -1.F / 5040, 1.F / 362880, -1.F / 39916800);
 }
 
+/// For |x| up to pi.
+inline float cosine(float x) { return sine(kPi / 2 - abs(x)); }
+
 template <class Real>
 Real hyperbolicSine(const Real& x) {
   const Real rising = exponential(x);

@@ -55,11 +55,13 @@ TEST(Message, AResultComesBackAsSent) {
     RandomResult random(seed, seed % 3 * 17, seed % 5, seed % 2);
     random.summary.flags = random.summary.errorWords = seed;
     ResultView sent = random.view();
+    sent.beamSpot = {0.1F, -0.2F, static_cast<float>(seed)};
     const Message message = decoded(encode({}, Result{seed, sent}));
     const uint64_t configuration = std::get<Result>(message.body).configuration;
     ResultView got = std::get<Result>(message.body).view;
     EXPECT_EQ(configuration, seed);
     EXPECT_EQ(got.summary, sent.summary);
+    EXPECT_EQ(dot(got.beamSpot - sent.beamSpot, got.beamSpot - sent.beamSpot), 0);
     forEachColumn(expectSame, got.hits, sent.hits);
     forEachColumn(expectSame, got.tracks, sent.tracks);
     forEachColumn(expectSame, got.vertices, sent.vertices);

@@ -32,6 +32,19 @@ class Physics(unittest.TestCase):
         self.assertGreaterEqual(found["efficiency"]["DoubleElectron"], 0.9)
         self.assertGreater(found["pi0_window"], 2 * found["pi0_sideband"] + 5)
 
+    def test_electrons_are_found_wherever_the_beam_spot_is(self) -> None:
+        def double_electrons(events: Path, *options: Any) -> int:
+            report = run(PROGRAM, "rates", events, "--config", ROOT / "config/menu.yaml", *options)
+            return int(re.findall(r"^DoubleElectron +1 +(\d+)", report, re.MULTILINE)[0])
+
+        events, results, beam = self.folder / "events", self.folder / "results", ("--set", "beam_spot.z=5")
+        run(PROGRAM, "simulate", "--signal", "z_ee", "--events", 40, "--pileup", 0, *beam, events)
+        run(PROGRAM, "process", events, *beam, "--output", results)
+        found = double_electrons(events, *beam)
+        self.assertGreater(found, 15)
+        self.assertAlmostEqual(double_electrons(events), found, delta=2)  # with the beam assumed at the centre
+        self.assertEqual(double_electrons(results), found)
+
     def test_a_beam_1_mm_away_is_found_to_10_um(self) -> None:
         run(PROGRAM, "simulate", "--events", 60, "--events-per-section", 30, "--detectors", "pixel",
             "--set", "beam_spot={x: 0.1, y: -0.06, z: 1}", self.folder / "events")

@@ -108,6 +108,39 @@ TEST(Trigger, ALargeEventIsSearchedToItsEndAndLeavesNoTrace) {
   EXPECT_FALSE(trigger.decide({}, {}, few.view(), 0).decision.any());
 }
 
+TEST(Trigger, ShowersAreSeenFromTheBeamSpot) {
+  Trigger trigger = triggerOf({"menu.A={}"});
+  for (const Point beam : {Point{}, Point{0.3F, -0.4F, 6}, Point{-0.5F, 0.2F, -4}}) {
+    for (const auto& [eta, phi] : {std::pair{0.3F, 1.F}, {-1.2F, -3.14F}, {2.2F, 2.5F}, {-1.8F, -1.F}}) {
+      // A straight line from the beam spot to the crystals' faces.
+      const Point step{std::cos(phi), std::sin(phi), std::sinh(eta)};
+      Point impact = beam;
+      while (std::hypot(impact.x, impact.y) < 129 && std::abs(impact.z) < 317) impact = impact + 0.1F * step;
+      Table<ecal::ClusterColumns> clusters;
+      Table<ecal::ClusterColumns>::Row cluster{};
+      cluster.et = cluster.energy = 1000;
+      cluster.eta = std::asinh(impact.z / std::hypot(impact.x, impact.y));
+      cluster.phi = std::atan2(impact.y, impact.x);
+      clusters.insert(cluster, &decltype(cluster)::et);
+      const auto derived = [&](Tracks& tracks) {
+        ResultView result = tracks.view();
+        result.ecal.clusters = clusters.columns();
+        result.beamSpot = beam;
+        return trigger.decide({}, {}, result, 0).derived;
+      };
+
+      Tracks tracks;
+      const auto photons = derived(tracks).photons;
+      EXPECT_THAT(photons.eta, ElementsAre(testing::FloatNear(eta, 1e-3F)));
+      EXPECT_THAT(photons.phi, ElementsAre(testing::FloatNear(phi, 3e-4F)));
+      tracks.add(1000, eta, phi);
+      const auto electrons = derived(tracks).electrons;
+      EXPECT_THAT(electrons.deltaEta, ElementsAre(testing::FloatNear(0, 1e-3F)));
+      EXPECT_THAT(electrons.deltaPhi, ElementsAre(testing::FloatNear(0, 3e-4F)));
+    }
+  }
+}
+
 /// One track in five is a fake, which lies around the assumed beam.
 void addEvent(BeamSpotSums& sums, Point beam, Point assumed, uint32_t seed) {
   std::mt19937 random(seed);
