@@ -41,6 +41,7 @@ if(HAIRTRIGGER_SANITIZE)
 endif()
 if(HAIRTRIGGER_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link -w)  # warnings are left to g++
+  add_compile_definitions(HAIRTRIGGER_FUZZ)
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
 

@@ -147,7 +147,9 @@ void Layout::placeArrays(Work& plan, Arena& arena) const {
   arena.place(context_.moduleCount + 2, plan.moduleStart);
   plan.grid.bins = {gridRows(context_.settings.tracks.grid)};
   arena.place(size_t{context_.layerCount} * (plan.grid.bins.layerCells() + 2), plan.grid.cellStart);
-  plan.zeroedBlocks = static_cast<uint32_t>((arena.used() - zeroedFrom) / sizeof(Work::Block));
+  const size_t zeroedBytes = arena.used() - zeroedFrom;
+  plan.zeroedBlocks = static_cast<uint32_t>(zeroedBytes / sizeof(Work::Block));
+  if (plan.zeroed != nullptr) fence(plan.zeroed, zeroedBytes, zeroedBytes);  // these are cleared as one
 
   const size_t pixels = plan.input.kind == Input::Kind::hits ? 0 : plan.input.count;
   arena.place(plan.input.kind == Input::Kind::digis ? pixels : 0, plan.digis);

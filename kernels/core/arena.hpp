@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "kernels/core/fence.hpp"
 #include "kernels/core/types.hpp"
 
 namespace hairtrigger {
@@ -28,11 +29,7 @@ class AlignedArena {
 
   template <class... T>
   void place(size_t count, T*&... arrays) {
-    if (block_ == nullptr) {
-      used_ += (bytesFor<T>(count) + ...);
-    } else {
-      ((arrays = take<T>(count)), ...);
-    }
+    (placeOne(count, arrays), ...);
   }
 
   template <class Columns>
@@ -43,6 +40,16 @@ class AlignedArena {
   [[nodiscard]] size_t used() const { return used_; }
 
  private:
+  template <class T>
+  void placeOne(size_t count, T*& array) {
+    const size_t reserved = bytesFor<T>(count) + kFenceBytes;
+    if (block_ != nullptr) {
+      array = reinterpret_cast<T*>(block_ + used_);
+      fence(array, count * sizeof(T), reserved);
+    }
+    used_ += reserved;
+  }
+
   std::byte* block_;
   size_t used_ = 0;
 };

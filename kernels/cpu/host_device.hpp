@@ -18,17 +18,23 @@ class HostMemory {
  public:
   /// At least `size` bytes; what was there may be lost.
   void* reserve(size_t size) {
-    constexpr size_t kHugePage = size_t{2} << 20;
-    if (size < size_) return bytes_.get();
-    const size_t alignment = size >= kHugePage / 2 ? kHugePage : Arena::kAlignment;
-    size_ = (size + size / 4) / alignment * alignment + alignment;
-    bytes_.reset(std::aligned_alloc(alignment, size_));
-    if (bytes_ == nullptr) throw std::bad_alloc();
-    if (alignment == kHugePage) madvise(bytes_.get(), size_, MADV_HUGEPAGE);  // only a hint
+    if (size >= size_) grow(size);
+    fence(bytes_.get(), size, size_);
     return bytes_.get();
   }
 
  private:
+  void grow(size_t size) {
+    constexpr size_t kHugePage = size_t{2} << 20;
+    const size_t alignment = size >= kHugePage / 2 ? kHugePage : Arena::kAlignment;
+    const size_t roomy = (size + size / 4) / alignment * alignment + alignment;
+    void* bytes = std::aligned_alloc(alignment, roomy);
+    if (bytes == nullptr) throw std::bad_alloc();
+    if (alignment == kHugePage) madvise(bytes, roomy, MADV_HUGEPAGE);  // only a hint
+    bytes_.reset(bytes);
+    size_ = roomy;
+  }
+
   std::unique_ptr<void, decltype(&std::free)> bytes_{nullptr, &std::free};
   size_t size_ = 0;
 };
