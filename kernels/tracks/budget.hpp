@@ -111,7 +111,7 @@ class TeamBudget {
       Team::add(work_.counters->doublets, uint64_t{doublets_});
       verdict_ = goingOn && searchAbandonedByNow<Team>(context_, work_);
     });
-    abandoned_ = abandoned_ || verdict_ != 0;
+    abandoned_ |= team_.agree(verdict_) != 0;  // the next report may follow at once
     steps_ = doublets_ = mostUnits_ = 0;
   }
 

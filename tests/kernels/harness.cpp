@@ -168,7 +168,8 @@ testing::AssertionResult sameBytes(const Outcome& a, const Outcome& b) {
 }
 
 EngineOptions smallEngine(Backend backend) {
-  return {.backend = backend, .threads = 1, .streams = 1, .maxBatch = 4, .keepHits = true};
+  constexpr float kPatience = 3600;  // s; for compute-sanitizer
+  return {.backend = backend, .threads = 1, .streams = 1, .maxBatch = 4, .keepHits = true, .timeoutSeconds = kPatience};
 }
 
 Outcome runOnCpu(const EventView& event, const Settings& settings) {

@@ -109,9 +109,10 @@ TEST_P(OneAnswer, OnAnyGrid) {
 TEST_P(OneAnswer, ForAnyBatchSizeAndAnyNumberOfStreamsAtOnce) {
   const Mixture mixture;
   for (const auto& [streams, batch] : {std::pair{1U, 1U}, {3U, 5U}, {2U, 32U}}) {
-    const auto engine = makeEngine(
-        wholeDetector(), {},
-        {.backend = GetParam(), .threads = streams, .streams = streams, .maxBatch = batch, .keepHits = true});
+    EngineOptions options = smallEngine(GetParam());
+    options.threads = options.streams = streams;
+    options.maxBatch = batch;
+    const auto engine = makeEngine(wholeDetector(), {}, options);
     ASSERT_EQ(engine->streams().size(), streams);
     std::vector<std::jthread> threads;
     for (const auto& stream : engine->streams()) threads.emplace_back([&] { mixture.expectFrom(*stream); });
