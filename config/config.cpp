@@ -58,7 +58,10 @@ uint64_t reconstructionId(const Config& config, const Detector& detector) {
 }
 
 uint64_t configurationId(const Config& config, const Detector& detector) {
-  const uint64_t reconstruction = reconstructionId(config, detector);
+  return configurationId(config, reconstructionId(config, detector));
+}
+
+uint64_t configurationId(const Config& config, uint64_t reconstruction) {
   if (config.menu.paths.empty()) return reconstruction;
   Config copy = config;
   const std::string text = toFlowYaml(objectKeys(copy)) + menuYaml(config.menu);

@@ -50,6 +50,7 @@ uint64_t reconstructionId(const Config& config, const Detector& detector);
 
 /// Identifies all that can change a result: those, and any menu with its prescale column.
 uint64_t configurationId(const Config& config, const Detector& detector);
+uint64_t configurationId(const Config& config, uint64_t reconstruction);
 
 /// The detector that the configuration names, checked.
 Detector loadDetector(const Config& config);

@@ -21,7 +21,7 @@ void Section::countResult(size_t lane, const Setup& setup, uint32_t column, cons
   }
   trigger::forEachPath(result.decision.passedBits, [&](uint32_t path) { ++counts.paths[path].passed; });
   trigger::forEachPath(result.decision.acceptedBits, [&](uint32_t path) { ++counts.paths[path].accepted; });
-  share.beam.add(result.view, setup.detector->pixel.beamSpot);
+  share.beam.add(result.view);
 }
 
 void Section::countDelivery(const std::string& stream, bool sent) {

@@ -31,7 +31,7 @@ Setup withoutEngine(Config config) {
   setup.config = config;
   setup.reconstruction = reconstructionId(config, *setup.detector);
   for (config.menu.column = 0; config.menu.column < config.menu.columns.size(); ++config.menu.column) {
-    setup.ids.push_back(configurationId(config, *setup.detector));
+    setup.ids.push_back(configurationId(config, setup.reconstruction));
   }
   return setup;
 }

@@ -30,12 +30,11 @@ struct Outputs {
 /// The lanes format their own results, and take turns to write.
 class Writing final : public FileTraffic {
  public:
-  Writing(InputFile& input, Outputs outputs, const Config& config, Point beamSpot, size_t lanes)
+  Writing(InputFile& input, Outputs outputs, const Config& config, size_t lanes)
       : FileTraffic(input, "process"),
         outputs_(std::move(outputs)),
         deciders_(config, lanes),
-        column_(config.menu.column),
-        beamSpots_(beamSpot) {}
+        column_(config.menu.column) {}
 
   void deliver(size_t lane, const Job& job, const ResultView& view) override {
     Envelope envelope = job.message.envelope;
@@ -113,7 +112,7 @@ class Process final : public Command {
     if (!output_.empty()) outputs.recording = newRecording(output_, detector.pixel.id, force_);
     if (!csv_.empty()) outputs.csv.emplace(csv_, outputs.layout);
 
-    Writing traffic(input, std::move(outputs), config, detector.pixel.beamSpot, engine->streams().size());
+    Writing traffic(input, std::move(outputs), config, engine->streams().size());
     runPipeline(*engine, traffic);
     traffic.finish();
     return input.close();

@@ -14,11 +14,9 @@ namespace hairtrigger {
 /// Any thread may add.
 class SectionBeamSpots {
  public:
-  explicit SectionBeamSpots(Point assumed) : assumed_(assumed) {}
-
   void add(const EventId& id, const ResultView& result) {
     const std::scoped_lock lock(mutex_);
-    open_[{id.run, id.lumiSection}].add(result, assumed_);
+    open_[{id.run, id.lumiSection}].add(result);
     if (open_.size() > kMaxOpen) closeFirst();
   }
 
@@ -36,7 +34,6 @@ class SectionBeamSpots {
     if (spot.valid) logInfo(fmt::format("run {} section {}: {}", run, section, beamSpotText(spot)));
   }
 
-  Point assumed_;
   std::mutex mutex_;
   std::map<std::pair<uint32_t, uint32_t>, trigger::BeamSpotSums> open_;
 };

@@ -105,7 +105,7 @@ void writeDescription(Config config, const std::filesystem::path& folder) {
   create_directories(folder);
   const auto save = [&](const char* name, const std::string& text) {
     OutputFile file(folder / name, IfExists::replaceUnlessRecording);
-    file.write(text.data(), text.size());
+    file.write(text);
     file.flush();
     return name;
   };

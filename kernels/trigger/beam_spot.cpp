@@ -94,10 +94,10 @@ void addBins(std::vector<Bin>& bins, const BeamSpotSums::Sample& sample, double 
 
 }  // namespace
 
-void BeamSpotSums::add(const ResultView& result, Point assumed) {
+void BeamSpotSums::add(const ResultView& result) {
   const TrackColumns<View>& tracks = result.tracks;
   if (tracks.pt.empty()) return;
-  Sample& sample = samples_[{assumed.x, assumed.y, assumed.z}];
+  Sample& sample = samples_[{result.beamSpot.x, result.beamSpot.y, result.beamSpot.z}];
   sample.tracks.resize(kPhiBins * kTipBins);
   onVertex_.assign(result.vertices.z.size() + 1, 0);
   for (size_t i = 0; i < tracks.pt.size() && tracks.pt[i] >= kMinPt; ++i) {

@@ -20,8 +20,7 @@ struct BeamSpot {
 /// It takes 128 KiB for each assumed beam spot from its first track on; merging takes some 10 us, and a fit 1 ms.
 class BeamSpotSums {
  public:
-  /// `assumed` is the beam spot that the event was reconstructed with.
-  void add(const ResultView& result, Point assumed);
+  void add(const ResultView& result);
   void merge(const BeamSpotSums& other);
   [[nodiscard]] BeamSpot fit() const;
 

@@ -32,6 +32,20 @@ struct Reload : RunningService {
     return byConfiguration.size();
   }
 
+  /// Of one event before a change to the conditions, and one after the reload.
+  [[nodiscard]] std::vector<Message> resultsAround(const std::function<void()>& change) {
+    Program daemon(serve());
+    Consumer consumer(output);
+    send(1);
+    consumer.await("result", sent);
+    change();
+    reload(daemon, contentOf(config));
+    send(1);
+    auto results = consumer.await("result", sent);
+    expectAllPublished(daemon);
+    return results;
+  }
+
   int reloads = 0;
 };
 
@@ -121,15 +135,7 @@ TEST_F(Reload, ConditionsThatAreOverwrittenCanStillBeRecovered) {
   };
   calibrate(1.1);
   configure("conditions: {ecal: ecal}");
-  Program daemon(serve());
-  Consumer consumer(output);
-  send(1);
-  consumer.await("result", sent);
-  calibrate(1.2);
-  reload(daemon, contentOf(config));
-  send(1);
-  const auto results = consumer.await("result", sent);
-  expectAllPublished(daemon);
+  const auto results = resultsAround([&] { calibrate(1.2); });
   std::filesystem::remove_all(conditions);
   EXPECT_EQ(expectReproducible(results), 2);
 }
@@ -145,15 +151,7 @@ TEST_F(Reload, SoCanThoseOfADetectorThatKeepsItsId) {
   configure(
       "detector: {id: mine, modules: modules.csv,\n"
       "  sensors: [{name: s, rows: 160, columns: 104, pitch_x: 0.01, pitch_y: 0.02, thickness: 0.03}]}");
-  Program daemon(serve());
-  Consumer consumer(output);
-  send(1);
-  consumer.await("result", sent);
-  align(3.1);
-  reload(daemon, contentOf(config));
-  send(1);
-  const auto results = consumer.await("result", sent);
-  expectAllPublished(daemon);
+  const auto results = resultsAround([&] { align(3.1); });
   EXPECT_EQ(expectReproducible(results), 2);
 }
 

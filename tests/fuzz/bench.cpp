@@ -66,7 +66,7 @@ Buffer Bench::process(const Envelope& envelope, const EventView& event) {
   stream.launch({&event, 1});
   stream.collect([&](const ResultView& view) {
     const auto& [decision, derived] = trigger_.decide(envelope.id, envelope.l1Bits, view, column_);
-    trigger::BeamSpotSums().add(view, {});
+    trigger::BeamSpotSums().add(view);
     message = encode(envelope, {.view = view, .decision = decision, .derived = derived, .input = event});
   });
   return message;

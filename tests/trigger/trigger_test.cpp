@@ -154,7 +154,9 @@ void addEvent(BeamSpotSums& sums, Point beam, Point assumed, uint32_t seed) {
   }
   std::vector<float> z(30);
   for (float& value : z) value = offset.z + 4 * normal(random);
-  sums.add(tracks.view(z), assumed);
+  ResultView result = tracks.view(z);
+  result.beamSpot = assumed;
+  sums.add(result);
 }
 
 constexpr Point kBeam{0.17F, -0.02F, 2};
@@ -189,7 +191,7 @@ TEST(BeamSpot, PullsHaveUnitWidthHoweverManyTracksShareAVertex) {
         }
       }
       BeamSpotSums lane, all;
-      lane.add(tracks.view(std::vector<float>(kVertices)), {});
+      lane.add(tracks.view(std::vector<float>(kVertices)));
       all.merge(lane);
       const BeamSpot spot = all.fit();
       squares += std::pow(spot.position.x / spot.error.x, 2) + std::pow(spot.position.y / spot.error.y, 2);
@@ -216,7 +218,7 @@ TEST(BeamSpot, NeedsTracksInMoreThanOneDirection) {
   EXPECT_FALSE(sums.fit().valid);
   Tracks tracks;
   for (int i = 0; i < 500; ++i) tracks.add(2, 0, 1, 1e-4F * static_cast<float>(i % 50));
-  sums.add(tracks.view(std::vector<float>(30)), {});
+  sums.add(tracks.view(std::vector<float>(30)));
   EXPECT_FALSE(sums.fit().valid);
 }
 
