@@ -80,7 +80,7 @@ enum class Flag : uint8_t {
   unknownFed,       ///< a fragment from a FED that the cabling lacks was ignored
   repeatedFed,      ///< a FED came twice; all its fragments were ignored
   badFragment,      ///< a header or trailer is wrong; the fragment was decoded if it could be
-  fedError,         ///< the detector sent an error word
+  fedError,         ///< a working link sent an error word that is not routine
   droppedWords,     ///< words, digis or hits with an impossible address or value were dropped
   duplicatePixels,  ///< a pixel came more than once; its highest charge was kept
   noisyModule,      ///< a module with more than limits.module_pixels digis or hits was left out
@@ -92,11 +92,17 @@ enum class Flag : uint8_t {
   tooManyChannels,  ///< past limits.ecal_channels: nothing of the ECAL was reconstructed
   tooManyClusters,  ///< past limits.ecal_clusters: ECAL hits and sums only
   incomplete,       ///< the data of one detector did not come in time; raised by the daemon
+  missingFed,       ///< a cabled FED that is not masked sent nothing
+  staleFed,         ///< a FED's trigger counter or bunch crossing is not that of most FEDs; it was ignored
+  wrongGains,       ///< the clusters' charge is far from what particles leave, as with the wrong pixel.calibration
+  wrongBeamSpot,    ///< the beam is too far from the conditions' beam spot for the event to find it
+  misaligned,       ///< the hits miss their tracks by more than wider errors make up for
 };
-inline constexpr std::array<std::string_view, 15> kFlagNames{
+inline constexpr std::array<std::string_view, 20> kFlagNames{
     "unknown_fed",      "repeated_fed",     "bad_fragment",      "fed_error",         "dropped_words",
     "duplicate_pixels", "noisy_module",     "too_many_digis",    "too_many_hits",     "search_limit",
-    "too_many_tracks",  "dropped_channels", "too_many_channels", "too_many_clusters", "incomplete"};
+    "too_many_tracks",  "dropped_channels", "too_many_channels", "too_many_clusters", "incomplete",
+    "missing_fed",      "stale_fed",        "wrong_gains",       "wrong_beam_spot",   "misaligned"};
 
 HOST_DEVICE constexpr uint32_t bit(Flag flag) { return 1U << static_cast<uint32_t>(flag); }
 
@@ -109,8 +115,23 @@ struct EventSummary {
   uint32_t hits = 0;
   uint32_t tracks = 0;
   uint32_t vertices = 0;
+  uint32_t missingFeds = 0;
+  uint32_t staleFeds = 0;
+  uint32_t inactiveLinks = 0;  ///< that reported error 25 or 29
 
   bool operator==(const EventSummary&) const = default;
+};
+
+/// What the event's own tracks say of the beam and of the alignment. All is 0 if it had too few to tell.
+struct SelfCalibration {
+  uint32_t tracks = 0;         ///< that were used
+  uint32_t searches = 0;       ///< 2 if the search was repeated with what the first had found
+  float beamX = 0, beamY = 0;  ///< in the detector's frame
+  float beamOffset = 0;        ///< of that from the conditions' beam spot
+  float errorScale = 0;        ///< the spread of the tracks' residuals, over the one that the settings lead to expect
+  float extraHitError = 0;     ///< added in quadrature to each hit's errors; 0 unless the event called for it
+
+  bool operator==(const SelfCalibration&) const = default;
 };
 
 struct ResultView {
@@ -119,7 +140,10 @@ struct ResultView {
   TrackColumns<View> tracks;
   VertexColumns<View> vertices;
   ecal::ResultView ecal{};
-  Point beamSpot{};  ///< the origin of the hits, tracks and vertices; that of the ECAL is the detector's centre
+  /// The origin of the hits, tracks and vertices: the conditions' beam spot, unless the event clearly contradicts it.
+  /// That of the ECAL is the detector's centre.
+  Point beamSpot{};
+  SelfCalibration calibration{};
 };
 
 /// Calls visit(name, count) for each count of an EventSummary.
@@ -132,6 +156,21 @@ void forEachCount(Visit visit, Summary& summary) {
   visit("hits", summary.hits);
   visit("tracks", summary.tracks);
   visit("vertices", summary.vertices);
+  visit("missing_feds", summary.missingFeds);
+  visit("stale_feds", summary.staleFeds);
+  visit("inactive_links", summary.inactiveLinks);
+}
+
+/// Calls visit(name, value) for each member of a SelfCalibration.
+template <class Visit, class Calibration>
+void forEachMeasurement(Visit visit, Calibration& calibration) {
+  visit("calibration_tracks", calibration.tracks);
+  visit("searches", calibration.searches);
+  visit("measured_beam_x", calibration.beamX);
+  visit("measured_beam_y", calibration.beamY);
+  visit("beam_offset", calibration.beamOffset);
+  visit("error_scale", calibration.errorScale);
+  visit("extra_hit_error", calibration.extraHitError);
 }
 
 // Each forEachColumn calls visit(name, column of the first table, column of the second, ...).

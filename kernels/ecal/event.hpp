@@ -59,6 +59,7 @@ struct Summary {
   uint32_t hits = 0, clusters = 0;
   uint32_t unknownCrystals = 0, repeatedCrystals = 0, wrongSampleCounts = 0;  ///< channels dropped
   float sumEt = 0, missingEt = 0, missingPhi = 0;
+  uint32_t badFrames = 0;  ///< hits that fail the frame checks
 
   bool operator==(const Summary&) const = default;
 };
@@ -119,6 +120,7 @@ void forEachValue(Visit visit, Summary& summary) {
   visit("sum_et", summary.sumEt);
   visit("missing_et", summary.missingEt);
   visit("missing_phi", summary.missingPhi);
+  visit("bad_frames", summary.badFrames);
 }
 
 }  // namespace hairtrigger::ecal
