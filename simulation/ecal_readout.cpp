@@ -1,6 +1,10 @@
 #include "simulation/ecal_readout.hpp"
 
 #include <algorithm>
+#include <map>
+#include <optional>
+
+#include "kernels/ecal/ratio_method.hpp"
 
 namespace hairtrigger::simulation {
 namespace {
@@ -11,6 +15,66 @@ using ecal::kSamples;
 constexpr float kSuppressedBelow = 2;  // times the noise
 constexpr float kInterestingEt = 2;    // GeV in a crystal, around which nothing is suppressed
 constexpr int32_t kInterestingReach = 3;
+
+// A spike has no scintillation light to wait for, so it is early unless its particle is slow.
+constexpr float kLeastSpikeEt = 3, kLargestSpikeEt = 500;  // GeV; the number above an ET falls as 1/ET
+constexpr float kSpikeLead = 10, kSpikeMeanLag = 5;        // ns
+constexpr float kDoubleSpikes = 0.05F;
+
+constexpr uint64_t kFaultyCrystalsStream = 0xECA1ULL << 48;  // no event's
+
+using Frame = std::array<float, kSamples>;
+
+/// How a channel departs from its conditions in one event.
+struct ChannelFault {
+  bool dead = false;
+  float noiseFactor = 1;
+  std::optional<uint16_t> stuckWord;
+  float spikeEnergy = 0, spikeDelay = 0;
+};
+
+class ChannelFaults {
+ public:
+  ChannelFaults(const ecal::Detector& detector, const EcalFaults& faults, uint64_t runSeed, Random& ofEvent) {
+    Random ofRun(runSeed, kFaultyCrystalsStream);
+    // Selection sampling would take a draw for every crystal in every event; so many draws with repeats hit that share.
+    const auto forShare = [&](float share, auto spoil) {
+      const auto crystals = static_cast<uint32_t>(detector.cells.size());
+      const double draws = -std::log1p(-std::min<double>(share, 1 - 1e-6)) * crystals;
+      for (int64_t i = std::lround(draws); i > 0; --i) spoil(byCell_[detector.cells[below(crystals, ofRun)]]);
+    };
+    forShare(faults.deadFraction, [](ChannelFault& fault) { fault.dead = true; });
+    forShare(faults.noisyFraction, [&](ChannelFault& fault) { fault.noiseFactor = faults.noiseFactor; });
+    forShare(faults.stuckFraction, [&](ChannelFault& fault) {
+      fault.stuckWord = ofRun.chance(0.5F) ? 0 : below(4U << ecal::kGainShift, ofRun);
+    });
+    for (uint32_t i = ofEvent.poisson(faults.spikes); i > 0; --i) addSpike(ofEvent);
+  }
+
+  [[nodiscard]] ChannelFault operator[](uint32_t cell) const {
+    const auto found = byCell_.find(cell);
+    return found == byCell_.end() ? ChannelFault{} : found->second;
+  }
+
+ private:
+  static uint32_t below(uint32_t count, Random& random) {
+    return static_cast<uint32_t>((1. - random.uniform()) * count);
+  }
+
+  void addSpike(Random& random) {
+    const uint32_t cell = below(ecal::kBarrelCells, random);
+    const float energy = std::min(kLeastSpikeEt / random.uniform(), kLargestSpikeEt) / ecal::placeOf(cell).sinTheta;
+    const float delay = random.exponential(kSpikeMeanLag) - kSpikeLead;
+    const auto put = [&](uint32_t where, float share) {
+      byCell_[where].spikeEnergy = share * energy;
+      byCell_[where].spikeDelay = delay;
+    };
+    put(cell, 1);
+    if (random.chance(kDoubleSpikes)) put(ecal::Site(cell).step(0, 1), random.uniform());
+  }
+
+  std::map<uint32_t, ChannelFault> byCell_;
+};
 
 /// Noise of unit variance, by the Durbin-Levinson recursion: each sample is drawn given those before it.
 std::array<float, kSamples> correlatedNoise(const ecal::Correlations& correlations, Random& random) {
@@ -43,14 +107,16 @@ uint32_t twinOf(uint32_t cell, uint32_t crossing) {
   return (choice & 8) != 0 ? ecal::endcapCell(forward, column, row) : ecal::endcapCell(forward, row, column);
 }
 
-std::vector<bool> selectCells(const ecal::Detector& detector, const Deposits& deposits, Random& random) {
+std::vector<bool> selectCells(const ecal::Detector& detector, const Deposits& deposits, const ChannelFaults& faults,
+                              Random& random) {
   constexpr int32_t kSide = 2 * kInterestingReach + 1;
   std::vector<bool> selected(ecal::kNoCell + 1);
   for (const uint32_t cell : detector.cells) {
     const ecal::Crystal& crystal = detector.crystals[cell];
-    const float energy = deposits.hard[cell] + deposits.soft[cell];
-    if (energy / (crystal.gevPerCount * crystal.gains[0].rms) + random.normal(1) > kSuppressedBelow)
-      selected[cell] = true;
+    const ChannelFault fault = faults[cell];
+    const float energy = deposits.hard[cell] + deposits.soft[cell] + fault.spikeEnergy;
+    const float overNoise = energy / (crystal.gevPerCount * crystal.gains[0].rms) + random.normal(fault.noiseFactor);
+    if (overNoise > kSuppressedBelow || fault.stuckWord) selected[cell] = true;
     if (energy < kInterestingEt || energy * ecal::placeOf(cell).sinTheta < kInterestingEt) continue;
     for (int32_t i = 0; i < kSide * kSide; ++i) {
       selected[ecal::Site(cell).step(i / kSide - kInterestingReach, i % kSide - kInterestingReach)] = true;
@@ -60,39 +126,65 @@ std::vector<bool> selectCells(const ecal::Detector& detector, const Deposits& de
   return selected;
 }
 
-}  // namespace
+/// Adds pulses of these amplitudes from the ten crossings. The template holds only whole samples, so a delay changes it
+/// as it changes the ratio method's smooth shape.
+void addPulses(const ecal::Detector& detector, uint32_t cell, const Frame& amplitudes, float delay, Frame& signal) {
+  const ecal::Pulse& pulse = detector.pulses[detector.crystals[cell].pulse];
+  ecal::RatioMethod<float> smooth{};
+  smooth.barrel = ecal::inBarrel(cell);
+  for (uint32_t step = ecal::kPulseSamples + 1; step-- > 0;) {  // from the template's end to a sample before its start
+    const int32_t sincePeak = static_cast<int32_t>(step - 1 - ecal::kPulsePeak);
+    float height = step > 0 ? pulse[step - 1] : 0;
+    if (delay != 0) height += smooth.heightAt(sincePeak - delay / ecal::kSampleNs) - smooth.heightAt(sincePeak);
+    for (uint32_t b = 0; b < kSamples; ++b) {
+      if (const uint32_t i = b + sincePeak; i < kSamples) signal[i] += amplitudes[b] * height;
+    }
+  }
+}
 
-void addChannel(const ecal::Detector& detector, uint32_t cell, const std::array<float, kSamples>& amplitudes,
-                EcalDigis& digis, Random& random) {
+void digitise(const ecal::Detector& detector, uint32_t cell, const Frame& signal, const ChannelFault& fault,
+              EcalDigis& digis, Random& random) {
   const ecal::Crystal& crystal = detector.crystals[cell];
   const auto noise = correlatedNoise(detector.correlations[ecal::correlationsIndex(ecal::inBarrel(cell), 0)], random);
   digis.detid.push_back(ecal::detidOf(cell));
   for (uint32_t i = 0; i < kSamples; ++i) {
-    float signal = 0;
-    for (uint32_t b = 0; b < std::min(i + ecal::kPulsePeak + 1, kSamples); ++b) {
-      signal += amplitudes[b] * detector.pulses[crystal.pulse][i + ecal::kPulsePeak - b];
-    }
     uint32_t word = ecal::kFullScale;  // saturated, unless some gain holds it; the highest such wins
     for (uint32_t index = ecal::kGains; index-- > 0;) {
       const ecal::Gain& gain = crystal.gains[index];
-      const float counts = std::max(std::round(gain.mean + signal / gain.scale + gain.rms * noise[i]), 0.F);
+      const float level = gain.mean + signal[i] / gain.scale + gain.rms * fault.noiseFactor * noise[i];
+      const float counts = std::max(std::round(level), 0.F);
       if (counts <= ecal::kFullScale) word = (index + 1) << ecal::kGainShift | static_cast<uint32_t>(counts);
     }
-    digis.samples.push_back(static_cast<uint16_t>(word));
+    digis.samples.push_back(fault.stuckWord.value_or(word));
   }
 }
 
-EcalDigis readOut(const ecal::Detector& detector, const Deposits& deposits, Random& random) {
-  const std::vector<bool> selected = selectCells(detector, deposits, random);
+}  // namespace
+
+void addChannel(const ecal::Detector& detector, uint32_t cell, const Frame& amplitudes, EcalDigis& digis,
+                Random& random, float delay) {
+  Frame signal{};
+  addPulses(detector, cell, amplitudes, delay, signal);
+  digitise(detector, cell, signal, {}, digis, random);
+}
+
+EcalDigis readOut(const ecal::Detector& detector, const Deposits& deposits, Random& random, const EcalFaults& faults,
+                  uint64_t runSeed) {
+  const ChannelFaults channelFaults(detector, faults, runSeed, random);
+  const std::vector<bool> selected = selectCells(detector, deposits, channelFaults, random);
   EcalDigis digis;
   for (const uint32_t cell : detector.cells) {
-    if (!selected[cell]) continue;
-    std::array<float, kSamples> amplitudes{};
+    const ChannelFault fault = channelFaults[cell];
+    if (!selected[cell] || fault.dead) continue;
+    const float gevPerCount = detector.crystals[cell].gevPerCount;
+    Frame amplitudes{}, spike{}, signal{};
     for (uint32_t b = 0; b < kSamples; ++b) {
-      const float energy = deposits.soft[twinOf(cell, b)] + (b == kPeakSample ? deposits.hard[cell] : 0);
-      amplitudes[b] = energy / detector.crystals[cell].gevPerCount;
+      amplitudes[b] = (deposits.soft[twinOf(cell, b)] + (b == kPeakSample ? deposits.hard[cell] : 0)) / gevPerCount;
     }
-    addChannel(detector, cell, amplitudes, digis, random);
+    addPulses(detector, cell, amplitudes, faults.clockShift, signal);
+    spike[kPeakSample] = fault.spikeEnergy / gevPerCount;
+    if (fault.spikeEnergy > 0) addPulses(detector, cell, spike, faults.clockShift + fault.spikeDelay, signal);
+    digitise(detector, cell, signal, fault, digis, random);
   }
   return digis;
 }

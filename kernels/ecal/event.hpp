@@ -7,7 +7,8 @@
 
 namespace hairtrigger::ecal {
 
-inline constexpr uint32_t kSamples = 10;    ///< of a channel, 25 ns apart; the fit has as many crossings
+inline constexpr uint32_t kSamples = 10;  ///< of a channel; the fit has as many crossings
+inline constexpr float kSampleNs = 25;
 inline constexpr uint32_t kPeakSample = 5;  ///< of an in-time pulse; also the in-time crossing's index
 inline constexpr uint32_t kGainShift = 12;  ///< a sample's ADC count is below this bit, and its gain id in the next two
 inline constexpr uint32_t kFullScale = (1U << kGainShift) - 1;

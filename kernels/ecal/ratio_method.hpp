@@ -73,15 +73,16 @@ struct RatioMethod {
     return {time, select(usable, 4.F / square(late - early), Real(0.F))};
   }
 
-  [[nodiscard]] HOST_DEVICE ShapeFit fitAt(const Real& time) const {
+  /// Of a pulse of 1, so long after its peak.
+  [[nodiscard]] HOST_DEVICE Real heightAt(const Real& time) const {
     constexpr float kStart = 1e-6F;
-    const Real rate = 1.F / (alpha() * beta());
+    const Real u = fma(time, 1.F / (alpha() * beta()), Real(1.F));
+    return select(u > kStart, exponential(alpha() * (logarithm(greater(u, Real(kStart))) + 1.F - u)), Real(0.F));
+  }
+
+  [[nodiscard]] HOST_DEVICE ShapeFit fitAt(const Real& time) const {
     Vector<Real> shape;
-    UNROLL_ALL for (uint32_t i = 0; i < kSamples; ++i) {
-      const Real u = fma(static_cast<float>(i) - time, rate, Real(1.F));
-      const Real height = exponential(alpha() * (logarithm(greater(u, Real(kStart))) + 1.F - u));
-      shape[i] = select(u > kStart, height, Real(0.F));
-    }
+    UNROLL_ALL for (uint32_t i = 0; i < kSamples; ++i) shape[i] = heightAt(static_cast<float>(i) - time);
     return fitShape(shape);
   }
 

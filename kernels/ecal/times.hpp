@@ -120,7 +120,7 @@ struct FindTimes : EcalStage<FindTimes> {
 
   HOST_DEVICE static void record(const Scene& scene, uint32_t hit, float jitter) {
     // CMS's resolution in ns has a noise term and a constant one. A hit is out of time from five times that.
-    constexpr float kNoiseTerm = 28.5F, kConstantTerm = 0.6F, kSampleNs = 25;
+    constexpr float kNoiseTerm = 28.5F, kConstantTerm = 0.6F;
     const HitColumns<Out>& hits = scene.work.hits;
     const uint32_t cell = scene.work.cell[hit];
     const float time = jitter * kSampleNs - scene.settings.at(cell).timeOffset;
