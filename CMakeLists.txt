@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(hairtrigger VERSION 0.1.0 LANGUAGES CXX)
+project(hairtrigger VERSION 0.2.0 LANGUAGES CXX)
 
 option(HAIRTRIGGER_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(HAIRTRIGGER_TESTS "Build the tests" ON)

@@ -60,7 +60,7 @@ void Judge::deliver(size_t lane, const Job& job, const ResultView& view) {
     result.stream = stream;
     const Result cut = withContent(result, content, std::get<EventView>(job.message.body));
     if (content.input && !cut.input) {
-      logWarning(fmt::format("event {} is too large to go to '{}' with its input", envelope.id.event, stream));
+      logWarning(fmt::format("{} is too large to go to '{}' with its input", nameOf(envelope.id), stream));
     }
     return encode(envelope, cut);
   };

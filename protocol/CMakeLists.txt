@@ -19,6 +19,7 @@ add_library(hairtrigger_protocol STATIC
   csv_input.cpp csv_output.cpp input.cpp message.cpp patatrack.cpp receiver.cpp recording.cpp
   access.cpp connections.cpp key_check.cpp key_files.cpp pause.cpp sender.cpp socket.cpp summary.cpp
   consistency.cpp csv_writer.cpp summary_csv.cpp)
+set_source_files_properties(message.cpp PROPERTIES COMPILE_DEFINITIONS HAIRTRIGGER_VERSION="${PROJECT_VERSION}")
 target_include_directories(hairtrigger_protocol SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
 add_library(hairtrigger::protocol ALIAS hairtrigger_protocol)
 target_link_libraries(hairtrigger_protocol PUBLIC fmt::fmt PkgConfig::ZMQ PRIVATE hairtrigger_csv hairtrigger_trigger PkgConfig::XXHASH)

@@ -13,6 +13,8 @@ template <class Visit, class Table>
 void forEachField(Visit visit, Table& table) {
   if constexpr (std::is_same_v<Table, EventSummary>) {
     forEachCount(visit, table);
+  } else if constexpr (std::is_same_v<Table, SelfCalibration>) {
+    forEachMeasurement(visit, table);
   } else if constexpr (std::is_same_v<Table, ecal::Summary>) {
     forEachValue(visit, table);
   } else if constexpr (std::is_same_v<Table, RawFragments>) {

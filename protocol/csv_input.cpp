@@ -148,18 +148,18 @@ class CsvReader final : public Reader {
   CsvReader(const std::filesystem::path& file, const DamageHandler& onDamage)
       : Reader(file, onDamage),
         table_(stream(), file.string(), {"module", "layer", "detid"}, "not a recording or a raw.bin, nor"),
+        runColumn_(table_.find("run")),
+        sectionColumn_(table_.find("lumi_section")),
         eventColumn_(table_.find("event")),
         columns_(columnsFor(table_)),
         haveRow_(nextRow()) {}
 
   std::optional<Record> next() override {
     while (haveRow_) {
-      const uint64_t number = eventNumber();
-      if (!readWhole(number)) break;
+      const EventId id = rowId();
+      if (!readWhole(id)) break;
       if (!nextIsInShard()) continue;
-      if (auto record = checked(encode({.id = {.event = number}}, columns_->view()), fmt::format("event {}", number))) {
-        return record;
-      }
+      if (auto record = checked(encode({.id = id}, columns_->view()), nameOf(id))) return record;
     }
     return std::nullopt;
   }
@@ -167,37 +167,46 @@ class CsvReader final : public Reader {
  private:
   bool nextRow() { return table_.nextRow(columns_->takesRaggedRows()); }
 
-  [[nodiscard]] uint64_t eventNumber() const { return eventColumn_ ? table_.number<uint64_t>(*eventColumn_) : 0; }
+  template <class T>
+  [[nodiscard]] T numberOrZero(std::optional<size_t> column) const {
+    return column ? table_.number<T>(*column) : 0;
+  }
+
+  [[nodiscard]] EventId rowId() const {
+    return {numberOrZero<uint32_t>(runColumn_), numberOrZero<uint32_t>(sectionColumn_),
+            numberOrZero<uint64_t>(eventColumn_)};
+  }
 
   /// A fault in a last line with no end is damage, so that the events before it are still used.
-  bool readWhole(uint64_t number) {
+  bool readWhole(const EventId& id) {
     try {
-      readRows(number);
+      readRows(id);
       return true;
     } catch (const std::runtime_error& error) {
       if (!stream().eof()) throw;
       const std::string_view fault = std::string_view(error.what()).substr(path().native().size() + 1);
-      reportDamage(fmt::format("line {}; the file seems cut short, so event {} is left out", fault, number));
+      reportDamage(fmt::format("line {}; the file seems cut short, so {} is left out", fault, nameOf(id)));
       return haveRow_ = false;
     }
   }
 
-  void readRows(uint64_t number) {
-    if (!seen_.insert(number).second) {
-      table_.fail(fmt::format("event {} comes again after other events; sort the rows by event", number));
+  void readRows(const EventId& id) {
+    if (!seen_.insert(id).second) {
+      table_.fail(
+          fmt::format("{} comes again after other events; sort the rows by run, section and event", nameOf(id)));
     }
     columns_->clear();
-    for (size_t bytes = 0; haveRow_ && eventNumber() == number; haveRow_ = nextRow()) {
+    for (size_t bytes = 0; haveRow_ && rowId() == id; haveRow_ = nextRow()) {
       bytes += columns_->addRow(table_);
-      if (bytes > kMaxMessageBytes) table_.fail(fmt::format("event {} is larger than a message can be", number));
+      if (bytes > kMaxMessageBytes) table_.fail(nameOf(id) + " is larger than a message can be");
     }
   }
 
   CsvTable table_;
-  std::optional<size_t> eventColumn_;
+  std::optional<size_t> runColumn_, sectionColumn_, eventColumn_;
   std::unique_ptr<Columns> columns_;
   bool haveRow_;
-  std::set<uint64_t> seen_;
+  std::set<EventId> seen_;
 };
 
 }  // namespace

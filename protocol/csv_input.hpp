@@ -5,7 +5,7 @@
 
 namespace hairtrigger {
 
-/// The rows of an event must be together. A table with no `event` column is event 0.
+/// The rows of an event must be together. Each of `run`, `lumi_section` and `event` is 0 if its column is missing.
 std::unique_ptr<Reader> openCsv(const std::filesystem::path& path, const DamageHandler& onDamage);
 
 }  // namespace hairtrigger

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cctype>
+
 #include "protocol/columns.hpp"
 #include "protocol/consistency.hpp"
 
@@ -11,10 +13,18 @@ namespace {
 using trigger::Kind;
 
 constexpr size_t kOverheadBytes = 4096;  // more than the tables, padding and scratch space of any message
+constexpr size_t kMaxProgramVersionBytes = 64;
 
 /// The id goes into logs and file headers.
 bool validDetectorId(std::string_view id) {
   return id.size() <= kMaxDetectorIdBytes && std::ranges::all_of(id, [](char c) { return c >= ' ' && c <= '~'; });
+}
+
+/// It goes into CSV files as it is.
+bool validProgramVersion(std::string_view version) {
+  return version.size() <= kMaxProgramVersionBytes && std::ranges::all_of(version, [](unsigned char c) {
+           return std::isalnum(c) != 0 || c == '.' || c == '-' || c == '+';
+         });
 }
 
 wire::Header& headerOf(const Buffer& message) {
@@ -87,11 +97,13 @@ Result read(const wire::Result& stored) {
                 .view = {},
                 .stream = fb::GetStringView(stored.stream()),
                 .shed = stored.shed(),
-                .omitted = stored.omitted()};
+                .omitted = stored.omitted(),
+                .programVersion = fb::GetStringView(stored.program_version())};
   ResultView& view = result.view;
   view.summary.flags = stored.flags();
   view.beamSpot = {stored.beam_x(), stored.beam_y(), stored.beam_z()};
   readFields(stored.counts(), view.summary);
+  readFields(stored.calibration(), view.calibration);
   readFields(stored.hits(), view.hits);
   readFields(stored.tracks(), view.tracks);
   readFields(stored.vertices(), view.vertices);
@@ -105,6 +117,8 @@ Result read(const wire::Result& stored) {
 }
 
 }  // namespace
+
+std::string_view thisProgramVersion() { return HAIRTRIGGER_VERSION; }
 
 Result withContent(Result result, const trigger::Content& content, const EventView& input) {
   result.omitted |= trigger::kAllKinds & ~content.kinds;
@@ -145,10 +159,13 @@ Buffer encode(const Envelope& envelope, const Result& result) {
   const auto derived = decided ? write(builder, result.derived) : 0;
   const auto stream = result.stream.empty() ? 0 : builder.CreateString(result.stream);
   const auto input = result.input ? write(builder, *result.input) : 0;
-  return finish(builder, envelope,
-                wire::CreateResult(builder, result.configuration, view.summary.flags, counts, hits, tracks, vertices,
-                                   ecal, ecalHits, ecalClusters, decision, derived, stream, input, result.shed,
-                                   result.omitted, view.beamSpot.x, view.beamSpot.y, view.beamSpot.z));
+  const auto calibration = writeScalars<wire::SelfCalibration>(builder, view.calibration);
+  const auto version = builder.CreateString(result.programVersion);
+  return finish(
+      builder, envelope,
+      wire::CreateResult(builder, result.configuration, view.summary.flags, counts, hits, tracks, vertices, ecal,
+                         ecalHits, ecalClusters, decision, derived, stream, input, result.shed, result.omitted,
+                         view.beamSpot.x, view.beamSpot.y, view.beamSpot.z, calibration, version));
 }
 
 Refusal tooLarge(std::string_view what, size_t bytes, size_t limit) {
@@ -192,6 +209,8 @@ Decoded decode(Buffer buffer) {
     if (!result.stream.empty() && !trigger::isName(result.stream)) {
       return Refusal{Rejection::malformed, "its stream is not a name"};
     }
+    if (!validProgramVersion(result.programVersion))
+      return Refusal{Rejection::malformed, "its program version is not valid"};
     if (const auto fault = inconsistency(result); !fault.empty()) return Refusal{Rejection::badColumns, fault};
     return Message{std::move(buffer), header.sequence(), envelope, result};
   }
@@ -217,6 +236,11 @@ std::optional<Refusal> checkEvent(const Message& message, std::string_view detec
 void setSequence(const Buffer& message, uint64_t sequence) { headerOf(message).mutate_sequence(sequence); }
 
 void setEventNumber(const Buffer& message, uint64_t event) { headerOf(message).mutate_event(event); }
+
+std::string nameOf(const EventId& id) {
+  if (id.run == 0 && id.lumiSection == 0) return fmt::format("event {}", id.event);
+  return fmt::format("event {} of run {}, section {}", id.event, id.run, id.lumiSection);
+}
 
 std::string statusText(uint32_t flags) {
   std::string text;

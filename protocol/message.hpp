@@ -24,6 +24,9 @@ inline constexpr std::string_view kResultTopic = "result";
 inline constexpr std::string_view kSummaryTopic = "summary";
 inline constexpr std::string_view kErrorTopic = "error";
 
+/// Such as "0.2.0".
+std::string_view thisProgramVersion();
+
 /// What an event carries beside its data, and hands on to its result.
 struct Envelope {
   EventId id{};
@@ -41,6 +44,8 @@ struct Result {
   std::optional<EventView> input{};
   uint64_t shed = 0;           ///< the daemon's running total
   trigger::Kinds omitted = 0;  ///< counted, but left out
+  /// Of the program that made it; empty if that was older than 0.2.0.
+  std::string_view programVersion = thisProgramVersion();
 };
 
 /// The result cut down to a content, with the input if that asks for it. To fit a message it loses, if it must, the
@@ -102,6 +107,9 @@ std::optional<Refusal> checkEvent(const Message& message, std::string_view detec
 // These change a message in place. It must have been made by encode, or have passed decode.
 void setSequence(const Buffer& message, uint64_t sequence);
 void setEventNumber(const Buffer& message, uint64_t event);
+
+/// "event 7 of run 1001, section 2"; just "event 7" if both are 0.
+std::string nameOf(const EventId& id);
 
 /// "ok", or the names of the flags with `|` between them.
 std::string statusText(uint32_t flags);

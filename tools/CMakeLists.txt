@@ -12,5 +12,4 @@ add_executable(hairtrigger
   describe.cpp keygen.cpp merge.cpp missing.cpp record.cpp replay.cpp serve.cpp simulate.cpp
   rate_estimates.cpp rate_report.cpp rate_scan.cpp rates.cpp)
 target_link_libraries(hairtrigger PRIVATE hairtrigger_tools hairtrigger_simulation CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_compile_definitions(hairtrigger PRIVATE HAIRTRIGGER_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(main.cpp bench_report.cpp rate_report.cpp rate_scan.cpp PROPERTIES COMPILE_OPTIONS -O0)  # quicker to compile

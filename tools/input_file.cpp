@@ -29,7 +29,7 @@ std::optional<Record> InputFile::nextEvent() {
     const Envelope& envelope = record->message.envelope;
     const auto refusal = checkEvent(record->message, detector_.value_or(std::string(envelope.detector)));
     if (!refusal) return record;
-    report(fmt::format("{}: event {} is rejected as {}", reader_->path().string(), envelope.id.event, refusal->text()));
+    report(fmt::format("{}: {} is rejected as {}", reader_->path().string(), nameOf(envelope.id), refusal->text()));
   }
   if (bareResults_ > 0 && !gaveEvent_) {
     throw ConfigError(reader_->path().string() + " holds results, not events; `dump` reads those");
@@ -49,7 +49,7 @@ std::optional<Record> InputFile::inputOf(const Record& record, const Result& res
   Decoded event = decode(encode(envelope, *result.input));
   if (auto* message = std::get_if<Message>(&event))
     return Record{.message = std::move(*message), .arrival = record.arrival};
-  report(fmt::format("{}: the input of event {} is rejected as {}", reader_->path().string(), envelope.id.event,
+  report(fmt::format("{}: the input of {} is rejected as {}", reader_->path().string(), nameOf(envelope.id),
                      std::get<Refusal>(event).text()));
   return std::nullopt;
 }

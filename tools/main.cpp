@@ -9,6 +9,7 @@
 
 #include "config/config.hpp"
 #include "monitoring/log.hpp"
+#include "protocol/message.hpp"
 #include "tools/command.hpp"
 
 namespace hairtrigger {
@@ -92,7 +93,7 @@ int run(int argc, char** argv) {
   CLI::App app("A low-latency trigger: pixel and ECAL data in; tracks, vertices, clusters and decisions out.",
                "hairtrigger");
   app.failure_message(wrongCallMessage);
-  app.set_version_flag("--version", "hairtrigger " HAIRTRIGGER_VERSION);
+  app.set_version_flag("--version", "hairtrigger " + std::string(thisProgramVersion()));
   app.require_subcommand(0, 1);
   std::map<std::string, std::unique_ptr<Command>> commands;
   for (const auto& [name, make, summary] : kSubcommands) {

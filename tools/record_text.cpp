@@ -24,6 +24,17 @@ std::string describe(const ecal::ResultView& ecal) {
                      et.empty() ? "" : fmt::format(" (leading ET {:.1f} GeV)", et.front()), ecal.summary.missingEt);
 }
 
+std::string describe(const SelfCalibration& measured) {
+  if (measured.tracks == 0) return "";
+  constexpr float kMicrons = 1e4;  // in a cm
+  std::string text =
+      fmt::format(", beam at x {:.4f}, y {:.4f} cm ({:.0f} um from the conditions, by {} tracks), error scale {:.2f}",
+                  measured.beamX, measured.beamY, kMicrons * measured.beamOffset, measured.tracks, measured.errorScale);
+  if (measured.extraHitError > 0) text += fmt::format(", extra hit error {:.0f} um", kMicrons * measured.extraHitError);
+  if (measured.searches > 1) text += fmt::format(", {} searches", measured.searches);
+  return text;
+}
+
 std::string describe(const trigger::Decision& decision) {
   if (decision.names.empty()) return "";
   const auto names = decision.pathNames();
@@ -35,10 +46,12 @@ std::string describe(const trigger::Decision& decision) {
 std::string describe(const Result& result) {
   const EventSummary& summary = result.view.summary;
   const auto& z = result.view.vertices.z;
-  return fmt::format("{}, {} hits, {} tracks, {} vertices{}{}, configuration {:016x}{}{}{}", statusText(summary.flags),
-                     summary.hits, summary.tracks, summary.vertices,
-                     z.empty() ? "" : fmt::format(" (leading z {:.4f} cm)", z.front()), describe(result.view.ecal),
-                     result.configuration, result.stream.empty() ? "" : fmt::format(", stream {}", result.stream),
+  return fmt::format("{}, {} hits, {} tracks, {} vertices{}{}{}, version {}, configuration {:016x}{}{}{}",
+                     statusText(summary.flags), summary.hits, summary.tracks, summary.vertices,
+                     z.empty() ? "" : fmt::format(" (leading z {:.4f} cm)", z.front()),
+                     describe(result.view.calibration), describe(result.view.ecal),
+                     result.programVersion.empty() ? "not stated" : result.programVersion, result.configuration,
+                     result.stream.empty() ? "" : fmt::format(", stream {}", result.stream),
                      result.input ? ", with its input" : "", describe(result.decision));
 }
 

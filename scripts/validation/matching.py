@@ -7,7 +7,8 @@ import numpy as np
 from .tables import PARAMETERS, Column, Event, Table, best_of_each, join, select
 
 LOW_PT, HIGH_PT = 0.5, 0.9  # GeV
-MIN_LAYERS, MIN_SHARED_HITS, MIN_SHARED_FRACTION = 3, 3, 0.75
+MIN_LAYERS = 3
+MIN_SHARED_FRACTION = 0.75  # so all the hits of a track of two or three
 MIN_VERTEX_TRACKS, VERTEX_WINDOW = 4, 0.05  # cm
 
 # In cm. The window allows for merged clusters and delta rays; the road holds the pieces of a long, broken cluster.
@@ -61,8 +62,8 @@ def fit_parameters(helices: Table) -> Table:
 def pair_tracks(event: Event, acceptance: Acceptance) -> tuple[Column, Column]:
     """Pairs of rows: a track, and the particle with the most hits on it. Curvature breaks a tie."""
     hit_lists = [text.split() for text in event.tracks["hits"]]
-    if any(not hits or len(set(hits)) < len(hits) for hits in hit_lists) or (event.tracks["pt"] <= 0).any():
-        raise ValueError("a track needs distinct hits and a positive pt")
+    if any(len(hits) < 2 or len(set(hits)) < len(hits) for hits in hit_lists) or (event.tracks["pt"] <= 0).any():
+        raise ValueError("a track needs two or more distinct hits and a positive pt")
     length = np.array([len(hits) for hits in hit_lists], int)
     used = row_of(np.array([int(hit) for hits in hit_lists for hit in hits]), event.hits["hit"], "hit")
     hit, maker = claimed_hits(event, acceptance)
@@ -70,7 +71,7 @@ def pair_tracks(event: Event, acceptance: Acceptance) -> tuple[Column, Column]:
     track, particle, shared = count_pairs(np.repeat(np.arange(len(length)), length)[use], maker[claim])
     miss = np.abs(fit_parameters(event.tracks)["inv_pt"][track] - fit_parameters(event.particles)["inv_pt"][particle])
     best = best_of_each(track, -shared, miss)
-    best = best[shared[best] >= np.maximum(MIN_SHARED_HITS, MIN_SHARED_FRACTION * length[track[best]])]
+    best = best[shared[best] >= MIN_SHARED_FRACTION * length[track[best]]]
     return track[best], particle[best]
 
 

@@ -12,6 +12,7 @@ Scores = dict[str, float | None]
 
 RESOLUTIONS = ("pt_relative", "tip_um", "zip_um")
 RESOLUTION_BINS = ((HIGH_PT, 2), (2, 10))  # GeV
+STIFF_TRACK_PT, STIFF_PARTICLE_PT = 10, 12  # GeV
 
 
 def in_pt(table: Table, low: float, high: float = np.inf) -> Table:
@@ -41,8 +42,10 @@ def score(cases: dict[str, Table]) -> Scores:
         "efficiency": rate(particles["found"]),
         "efficiency_low_pt": rate(in_pt(cases["particles"], LOW_PT, HIGH_PT)["found"]),
         "efficiency_hard_scatter": rate(particles["found"][particles["hard_scatter"] != 0]),
+        "efficiency_stiff": rate(in_pt(particles, STIFF_PARTICLE_PT)["found"]),
         "fake_rate": rate(in_pt(tracks, HIGH_PT)["fake"]),
         "fake_rate_all": rate(tracks["fake"]),
+        "fake_rate_stiff": rate(in_pt(tracks, STIFF_TRACK_PT)["fake"]),
         "duplicate_rate": rate(tracks["duplicate"]),
         "wrong_charge_rate": rate(fits["wrong_charge"]),
         "vertex_efficiency": rate(cases["collisions"]["found"]),
