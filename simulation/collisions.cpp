@@ -5,8 +5,6 @@
 namespace hairtrigger::simulation {
 namespace {
 
-constexpr float kBeamWidth = 0.0015F;  // standard deviation
-
 // Soft collisions. Densities are charged particles per unit of eta.
 constexpr float kMaxEta = 4;                // beyond it, nothing reaches a sensor
 constexpr float kDiffractiveShare = 0.09F;  // these leave the detector empty
@@ -83,7 +81,9 @@ class Generator {
   }
 
   Source addVertex() {
-    const Point position{random_.normal(kBeamWidth), random_.normal(kBeamWidth), random_.normal(model_.beamLength)};
+    const Point inBeam{random_.normal(model_.beamWidth), random_.normal(model_.beamWidth),
+                       random_.normal(model_.beamLength)};
+    const Point position = inBeam + beamLineAt(model_, inBeam.z);
     out_.vertexZ.push_back(position.z);
     return {position, static_cast<int32_t>(out_.vertexZ.size() - 1)};
   }

@@ -12,6 +12,9 @@ struct Collisions {
   std::vector<Particle> particles;
 };
 
+/// In x and y, from the beam spot.
+inline Point beamLineAt(const Model& model, float z) { return {model.beamSlopeX * z, model.beamSlopeY * z, 0}; }
+
 /// One hard scatter, and a Poisson number of soft proton collisions with the mean `pileup`.
 Collisions generateCollisions(Signal signal, float pileup, const Model& model, Random& random);
 

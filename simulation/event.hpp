@@ -64,8 +64,8 @@ struct RawData {
 };
 
 struct Event {
-  RawData raw;  ///< the digis of the chips that are cabled and not masked
-  Digis digis;
+  RawData raw;  ///< the digis of the chips that are cabled and not masked, with any errors and stale fragments
+  Digis digis;  ///< of the chips, links and FEDs that work
   EcalDigis ecal;
   Truth truth;
 

@@ -20,6 +20,7 @@ class Random {
   float uniform() { return static_cast<float>(static_cast<int32_t>(engine_() >> 40) + 1) * 0x1p-24F; }
   float uniform(float low, float high) { return low + (high - low) * uniform(); }
   bool chance(float probability) { return uniform() <= probability; }
+  uint32_t below(uint32_t count) { return static_cast<uint32_t>(engine_() % count); }
   int32_t sign() { return chance(0.5F) ? 1 : -1; }
   float azimuth() { return uniform(-std::numbers::pi_v<float>, std::numbers::pi_v<float>); }
   float normal(float sigma) { return sigma * normal_(engine_); }

@@ -77,6 +77,8 @@ class Sensor {
     });
   }
 
+  void add(const NoiseHit& hit) { add(hit.row, hit.column, model_.threshold.orLast(module_->layer) + hit.charge); }
+
   /// Also clears the module.
   void readOut(const PixelSettings& settings, Digis& digis) {
     const GainScale& scale = detector_.gainScale;
@@ -160,7 +162,7 @@ class Sensor {
 }  // namespace
 
 Digis digitise(const PixelDetector& detector, const PixelSettings& settings, const Model& model,
-               View<Crossing> crossings, Random& random) {
+               View<Crossing> crossings, Random& random, View<NoiseHit> noise) {
   std::vector<std::vector<const Crossing*>> byModule(detector.modules.size());
   for (const Crossing& crossing : crossings) byModule[crossing.module].push_back(&crossing);
   Digis digis;
@@ -168,6 +170,7 @@ Digis digitise(const PixelDetector& detector, const PixelSettings& settings, con
   for (size_t module = 0; module < byModule.size(); ++module) {
     sensor.use(static_cast<uint16_t>(module));
     for (const Crossing* crossing : byModule[module]) sensor.ionise(*crossing);
+    for (const NoiseHit& hit : std::ranges::equal_range(noise, module, {}, &NoiseHit::module)) sensor.add(hit);
     sensor.readOut(settings, digis);
   }
   return digis;

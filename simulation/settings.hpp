@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "kernels/settings.hpp"
+#include "simulation/faults.hpp"
 
 namespace hairtrigger::simulation {
 
@@ -20,7 +21,8 @@ inline constexpr std::array<std::string_view, 3> kDetectorsNames{"both", "pixel"
 /// What the simulator must know of the beam and the detector, and reconstruction need not.
 struct Model {
   float ionDensity = 2800;
-  float beamLength = 4;
+  float beamLength = 4, beamWidth = 0.0015F;
+  float beamSlopeX = 0, beamSlopeY = 0;
   float pipeRadius = 2.21F;
   PerLayer material{0.0155F};
   float debrisPath = 130;
@@ -35,6 +37,7 @@ struct Defaults {
   std::optional<float> pileup;
   Detectors detectors = Detectors::both;
   Model model;
+  Faults faults;
 };
 
 }  // namespace hairtrigger::simulation

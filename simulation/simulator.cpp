@@ -5,7 +5,7 @@
 
 #include "simulation/collisions.hpp"
 #include "simulation/ecal_readout.hpp"
-#include "simulation/sensor.hpp"
+#include "simulation/misalignment.hpp"
 #include "simulation/showers.hpp"
 
 namespace hairtrigger::simulation {
@@ -13,10 +13,20 @@ namespace {
 
 constexpr float kMinTruthPt = 0.25F, kMinTrueShowerPt = 5;
 constexpr ptrdiff_t kMinTruthCrossings = 3;
-constexpr uint64_t kDeadModulesStream = UINT64_MAX;   // other streams are events
-constexpr uint64_t kEcalStreams = uint64_t{1} << 63;  // plus the event's number
 
-/// Follows the particle's first helix back to the beam line. `bending` is pT over radius.
+// The lowest streams are those of the events' collisions.
+constexpr uint64_t kDeadModulesStream = UINT64_MAX, kMisalignmentStream = UINT64_MAX - 1,
+                   kReadoutStream = UINT64_MAX - 2;
+constexpr uint64_t kEcalStreams = uint64_t{1} << 63, kReadoutStreams = uint64_t{1} << 62;  // plus the event's number
+
+PixelDetector trueDetector(PixelDetector detector, const Options& options) {
+  detector.beamSpot = detector.beamSpot + Point{options.faults.beamX, options.faults.beamY, 0};
+  Random random(options.seed, kMisalignmentStream);
+  misalign(detector, options.faults.misalignment, random);
+  return detector;
+}
+
+/// Follows the particle's first helix back to the z axis through the beam spot. `bending` is pT over radius.
 TrueParticle atClosestApproach(const Particle& particle, double bending) {
   const auto [x, y, z] = particle.position;
   const double px = particle.momentum.x, py = particle.momentum.y, q = particle.charge;
@@ -33,8 +43,14 @@ TrueParticle atClosestApproach(const Particle& particle, double bending) {
           .zip = static_cast<float>(z - arc * cotTheta)};
 }
 
-void selectTruth(const PixelDetector& detector, View<Particle> particles, View<Crossing> crossings, float bending,
-                 Truth& truth) {
+/// Likewise to where a sloping beam line is at that z.
+TrueParticle atBeamLine(Particle particle, const Model& model, double bending) {
+  particle.position = particle.position - beamLineAt(model, atClosestApproach(particle, bending).zip);
+  return atClosestApproach(particle, bending);
+}
+
+void selectTruth(const PixelDetector& detector, const Model& model, View<Particle> particles, View<Crossing> crossings,
+                 float bending, Truth& truth) {
   for (auto first = crossings.begin(); first != crossings.end();) {
     const auto end = std::ranges::upper_bound(first, crossings.end(), first->particle, {}, &Crossing::particle);
     const Particle& particle = particles[first->particle];
@@ -44,7 +60,7 @@ void selectTruth(const PixelDetector& detector, View<Particle> particles, View<C
         truth.crossings.emplace_back(crossing).particle = static_cast<uint32_t>(truth.particles.size());
         layers |= 1U << detector.modules[crossing.module].layer;
       }
-      truth.particles.emplace_back(atClosestApproach(particle, bending)).layers = std::popcount(layers);
+      truth.particles.emplace_back(atBeamLine(particle, model, bending)).layers = std::popcount(layers);
     }
     first = end;
   }
@@ -53,12 +69,12 @@ void selectTruth(const PixelDetector& detector, View<Particle> particles, View<C
 }  // namespace
 
 Simulator::Simulator(const Detector& detector, const Settings& settings, const Options& options)
-    : detector_(detector.pixel),
+    : detector_(trueDetector(detector.pixel, options)),
       ecal_(detector.ecal),
       settings_(settings),
       options_(options),
       transport_(detector_, settings.fieldTesla, options.model),
-      encoder_(detector_),
+      readout_(detector_, options.faults.pixel, Random(options.seed, kReadoutStream)),
       dead_(detector_.modules.size()) {
   Random random(options.seed, kDeadModulesStream);
   std::generate(dead_.begin(), dead_.end(), [&] { return random.chance(options.deadFraction); });
@@ -81,13 +97,30 @@ Event Simulator::detect(uint64_t number, std::vector<Particle> particles, Random
   Event event;
   if ((options_.subdetectors & kEcal) != 0) detectShowers(number, particles, event);
   if ((options_.subdetectors & kPixels) == 0) return event;
+
+  Random faults(options_.seed, kReadoutStreams + number);
+  const PixelReadout::State state = readout_.drawState(faults);
+  std::vector<Crossing> crossings = trace(particles, random);
+  event.digis = readout_.read(
+      state, digitise(detector_, settings_.pixel, options_.model, crossings, random, readout_.drawNoise(faults)));
+  const auto counter = static_cast<uint32_t>(number);
+  event.raw = readout_.send(state, event.digis, counter, [&] { return faultlessDigis(counter - 1); });
+  std::erase_if(crossings, [&](const Crossing& crossing) { return !readout_.reads(state, crossing); });
+  selectTruth(detector_, options_.model, particles, crossings, kGevPerCmTesla * settings_.fieldTesla, event.truth);
+  return event;
+}
+
+std::vector<Crossing> Simulator::trace(std::vector<Particle>& particles, Random& random) const {
   std::vector<Crossing> crossings = transport_.trace(particles, random);
   std::erase_if(crossings,
                 [&](const Crossing& crossing) { return random.chance(options_.hitLoss) || dead_[crossing.module]; });
-  event.digis = digitise(detector_, settings_.pixel, options_.model, crossings, random);
-  event.raw = encoder_.encode(event.digis, static_cast<uint32_t>(number));
-  selectTruth(detector_, particles, crossings, kGevPerCmTesla * settings_.fieldTesla, event.truth);
-  return event;
+  return crossings;
+}
+
+Digis Simulator::faultlessDigis(uint64_t number) const {
+  Random random(options_.seed, number);
+  Collisions collisions = generateCollisions(options_.signal, options_.pileup, options_.model, random);
+  return digitise(detector_, settings_.pixel, options_.model, trace(collisions.particles, random), random);
 }
 
 void Simulator::detectShowers(uint64_t number, View<Particle> particles, Event& event) const {
@@ -103,7 +136,7 @@ void Simulator::detectShowers(uint64_t number, View<Particle> particles, Event& 
     event.truth.showers.push_back(
         {particle.charge, length(p), transverse(p), std::asinh(p.z / transverse(p)), std::atan2(p.y, p.x)});
   }
-  event.ecal = readOut(ecal_, deposits, random);
+  event.ecal = readOut(ecal_, deposits, random, options_.faults.ecal, options_.seed);
 }
 
 }  // namespace hairtrigger::simulation

@@ -1,6 +1,6 @@
 #include "simulation/truth_writer.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <zlib.h>
 
 #include "protocol/output_file.hpp"
@@ -9,22 +9,23 @@ namespace hairtrigger::simulation {
 
 class TruthWriter::File {
  public:
-  File(const std::filesystem::path& path, std::string_view header) : name_(path.string()) {
+  File(const std::filesystem::path& path, std::string_view columns) : name_(path.string()) {
     spareRecording(path);
     file_.reset(gzopen(path.c_str(), "wb1"));
     check(file_ != nullptr);
-    line("{}", header);
+    put(fmt::format("event,{},run,lumi_section\n", columns));
   }
 
   template <class... Args>
-  void line(fmt::format_string<const Args&...> format, const Args&... args) {
-    const std::string text = fmt::format(format, args...) + '\n';
-    check(gzfwrite(text.data(), text.size(), 1, file_.get()) == 1);
+  void row(const EventId& id, const Args&... fields) {
+    put(fmt::format("{},{},{},{}\n", id.event, fmt::join(std::tie(fields...), ","), id.run, id.lumiSection));
   }
 
   void close() { check(gzclose(file_.release()) == Z_OK); }
 
  private:
+  void put(const std::string& text) { check(gzfwrite(text.data(), text.size(), 1, file_.get()) == 1); }
+
   void check(bool succeeded) const {
     if (!succeeded) throw std::system_error(errno, std::generic_category(), name_);
   }
@@ -35,27 +36,25 @@ class TruthWriter::File {
 
 TruthWriter::TruthWriter(const std::filesystem::path& folder) {
   std::filesystem::create_directories(folder);
-  vertices_ = std::make_unique<File>(folder / "truth_vertices.csv.gz", "event,vertex,z");
+  vertices_ = std::make_unique<File>(folder / "truth_vertices.csv.gz", "vertex,z");
   particles_ = std::make_unique<File>(folder / "truth_particles.csv.gz",
-                                      "event,particle,vertex,charge,pt,eta,phi,tip,zip,layers,hard_scatter");
-  crossings_ = std::make_unique<File>(folder / "truth_crossings.csv.gz", "event,particle,module,x_local,y_local");
-  showers_ = std::make_unique<File>(folder / "truth_showers.csv.gz", "event,charge,energy,pt,eta,phi");
+                                      "particle,vertex,charge,pt,eta,phi,tip,zip,layers,hard_scatter");
+  crossings_ = std::make_unique<File>(folder / "truth_crossings.csv.gz", "particle,module,x_local,y_local");
+  showers_ = std::make_unique<File>(folder / "truth_showers.csv.gz", "charge,energy,pt,eta,phi");
 }
 
 TruthWriter::~TruthWriter() = default;
 
-void TruthWriter::write(uint64_t event, const Truth& truth) {
-  for (size_t i = 0; i < truth.vertexZ.size(); ++i) vertices_->line("{},{},{}", event, i, truth.vertexZ[i]);
+void TruthWriter::write(const EventId& id, const Truth& truth) {
+  for (size_t i = 0; i < truth.vertexZ.size(); ++i) vertices_->row(id, i, truth.vertexZ[i]);
   for (size_t i = 0; i < truth.particles.size(); ++i) {
     const TrueParticle& p = truth.particles[i];
-    particles_->line("{},{},{},{},{},{},{},{},{},{},{:d}", event, i, p.vertex, p.charge, p.pt, p.eta, p.phi, p.tip,
-                     p.zip, p.layers, p.vertex == 0);
+    particles_->row(id, i, p.vertex, p.charge, p.pt, p.eta, p.phi, p.tip, p.zip, p.layers, p.vertex == 0 ? 1 : 0);
   }
   for (const Crossing& crossing : truth.crossings) {
-    crossings_->line("{},{},{},{},{}", event, crossing.particle, crossing.module, crossing.x, crossing.y);
+    crossings_->row(id, crossing.particle, crossing.module, crossing.x, crossing.y);
   }
-  for (const TrueShower& s : truth.showers)
-    showers_->line("{},{},{},{},{},{}", event, s.charge, s.energy, s.pt, s.eta, s.phi);
+  for (const TrueShower& s : truth.showers) showers_->row(id, s.charge, s.energy, s.pt, s.eta, s.phi);
 }
 
 void TruthWriter::finish() {

@@ -15,7 +15,7 @@ class TruthWriter {
   explicit TruthWriter(const std::filesystem::path& folder);
   ~TruthWriter();
 
-  void write(uint64_t event, const Truth& truth);
+  void write(const EventId& id, const Truth& truth);
 
   /// Call it last: the destructor cannot report a full disk.
   void finish();

@@ -69,9 +69,10 @@ class Simulate final : public Command {
     const auto write = [&](const simulation::Event& event) {
       const auto section = static_cast<uint32_t>(1 + (eventsPerSection_ > 0 ? written / eventsPerSection_ : 0));
       const Envelope envelope{.id = {.run = 1, .lumiSection = section, .event = written},
+                              .bunchCrossing = simulation::bunchCrossingOf(static_cast<uint32_t>(written)),
                               .detector = detector.pixel.id};
       recording.write(kEventTopic, encode(envelope, digis ? event.digiView() : event.rawView()));
-      if (truth) truth->write(written, event.truth);
+      if (truth) truth->write(envelope.id, event.truth);
       progress.updateOutOf(++written, events_);
     };
     generate(simulator, config.engine.threads > 0 ? config.engine.threads : allowedCores(), write);
@@ -90,7 +91,8 @@ class Simulate final : public Command {
             .deadFraction = static_cast<float>(deadFraction_),
             .signal = signal,
             .subdetectors = std::array{kPixelsAndEcal, kPixels, kEcal}.at(static_cast<size_t>(detectors)),
-            .model = defaults.model};
+            .model = defaults.model,
+            .faults = defaults.faults};
   }
 
   void generate(const simulation::Simulator& simulator, size_t threads,
