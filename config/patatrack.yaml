@@ -35,6 +35,8 @@ tracks:
     max_tip: [0.15, 0.25]
     min_pt: 0.35
   fishbone: {early: true, late: false}
+  self_calibration: {enabled: false}
+  min_hits: 3
   fit_hits: first_four
   # 0.00375 X0/cm, times the 0.7 that Patatrack applies to the variance of the scattering angle.
   material: {per_cm: 0.002625, per_layer: 0, beam_pipe: 0}
@@ -43,8 +45,9 @@ tracks:
   more_hits: {min_pt: 0.3, max_tip: 0.5, max_chi2_ndof: 10, max_shared_hits: 1}
   chi2_scale: [0.68177776, 0.74609577, -0.08035491, 0.00315399]
   max_zip: 12
-  cost: {max_loose: 1000000, max_tight: 1000000}
+  cost: {stiffness: 0, max_loose: 1000000, max_tight: 1000000}
   ranking: tip
+  pt_margin: 0
 vertices:
   clustering: density
   min_hits: 4
@@ -55,6 +58,7 @@ vertices:
   eps: 0.07
   errmax: 0.01
   chi2max: 9
+  fit: patatrack
   outlier_chi2: 50
   split: true
   split_chi2_ndof: 9

@@ -23,6 +23,7 @@ Keys physicsKeys(Settings& settings) {
   auto& pixel = settings.pixel;
   auto& tracks = settings.tracks;
   auto& doublets = tracks.doublets;
+  auto& calibration = tracks.selfCalibration;
   auto& cost = tracks.cost;
   auto& vertices = settings.vertices;
   auto& mixture = vertices.mixture;
@@ -68,7 +69,13 @@ Keys physicsKeys(Settings& settings) {
     number("tracks.fishbone.max_angle", tracks.fishbone.maxAngle, "rad", {0.001, 0.1}, "The largest angle between aligned doublets."),
     toggle("tracks.fishbone.shortcuts", tracks.fishbone.shortcuts, "The early one also drops a doublet that joins the ends of a triplet, at any angle. This keeps chains few in a detector of many layers."),
 
-    number("tracks.min_hits", tracks.minHits, "", {3, 16}, "The fewest hits on a track."),
+    toggle("tracks.self_calibration.enabled", calibration.enabled, "Whether each event measures its own beam position and errors, and uses them where they contradict the conditions."),
+    number("tracks.self_calibration.min_tracks", calibration.minTracks, "", {5, 400}, "The fewest four-hit tracks that can do so."),
+    number("tracks.self_calibration.significance", calibration.significance, "sigma", {0, 1e6}, "How clearly they must contradict the conditions."),
+    number("tracks.self_calibration.max_search_offset", calibration.maxSearchOffset, "cm", {0.005, 100}, "If the beam is further from the beam spot, the search is repeated from there."),
+    number("tracks.self_calibration.max_hit_error", calibration.maxHitError, "cm", {0, 1}, "An event whose hits need a larger extra error is flagged as misaligned."),
+
+    number("tracks.min_hits", tracks.minHits, "", {2, 16}, "The fewest hits on a track. Two suffice only where two layers are masked."),
     choice("tracks.fit", tracks.fit, {"broken_line", "riemann"}, "The track fit."),
     choice("tracks.fit_hits", tracks.fitHits, {"all", "first_four", "spread_four"}, "The hits of a long track that are fitted."),
     number("tracks.material.per_cm", tracks.material.perCm, "X0/cm", {0, 1}, "Material spread along the path."),
@@ -80,6 +87,7 @@ Keys physicsKeys(Settings& settings) {
     number("tracks.hit_errors.disk_x", tracks.hitErrors.diskX, "cm", {0, 1}, "Likewise along the rows of a disk."),
     number("tracks.hit_errors.disk_y", tracks.hitErrors.diskY, "cm", {0, 1}, "Likewise along its columns."),
 
+    number("tracks.two_hits.min_pt", tracks.twoHits.minPt, "GeV", {0.5, 1000}, "The lowest pT of a two-hit track."),
     number("tracks.three_hits.min_pt", tracks.threeHits.minPt, "GeV", {0, 1000}, "The lowest pT of a three-hit track."),
     number("tracks.three_hits.max_tip", tracks.threeHits.maxTip, "cm", {0, 10}, "Its largest transverse impact parameter."),
     number("tracks.three_hits.max_chi2_ndof", tracks.threeHits.maxChi2Ndof, "", {0, 1e6}, "Its largest chi2 per degree of freedom."),
@@ -98,9 +106,13 @@ Keys physicsKeys(Settings& settings) {
     number("tracks.cost.cluster_width", cost.clusterWidth, "", {0, 100}, "Likewise for its width."),
     number("tracks.cost.occupancy", cost.occupancy, "", {0, 100}, "The weight of ln(the event's hits/usual_hits)."),
     number("tracks.cost.usual_hits", cost.usualHits, "", {1, 1e7}, "The hits of an event whose occupancy costs nothing."),
+    number("tracks.cost.stiffness", cost.stiffness, "", {0, 100}, "The weight of ln(1 + (pT/stiff_pt)^2): stiff particles are rare, and stiff fakes are not."),
+    number("tracks.cost.stiff_pt", cost.stiffPt, "GeV", {0.1, 1e4}, "Where that sets in."),
+    number("tracks.cost.wider_errors", cost.widerErrors, "", {0, 100}, "The weight of ln(the factor by which self-calibration widened the track's variances)."),
+    number("tracks.cost.two_hits", cost.twoHits, "", {-100, 100}, "For having only two hits."),
     number("tracks.cost.extra_hit", cost.extraHit, "", {-100, 0}, "For each hit after the third."),
     number("tracks.cost.shared_hit", cost.sharedHit, "", {0, 100}, "For each hit that is on a better track."),
-    number("tracks.cost.near_vertex", cost.nearVertex, "", {-100, 0}, "For three hits: the weight of ln(1 + long tracks per 2 mm at this zip)."),
+    number("tracks.cost.near_vertex", cost.nearVertex, "", {-100, 0}, "For three hits, and twice for two: the weight of ln(1 + long tracks per 2 mm at this zip)."),
     number("tracks.cost.hole", cost.hole, "", {0, 100}, "For three hits: for each layer where the track crosses a working module without a hit."),
     number("tracks.cost.long_hole", cost.longHole, "", {0, 100}, "Likewise for a longer track."),
     number("tracks.cost.hole_margin", cost.holeMargin, "cm", {0, 10}, "How far inside the module that crossing must be."),
@@ -109,13 +121,14 @@ Keys physicsKeys(Settings& settings) {
     number("tracks.cost.max_high_purity", cost.maxHighPurity, "", {-1e6, 1e6}, "The highest cost of a high-purity track."),
     choice("tracks.ranking", tracks.ranking, {"cost", "tip"}, "Between tracks of equal length that want the same hits, the lower of this wins."),
     choice("tracks.min_quality", tracks.minQuality, {kQualityNames.begin(), kQualityNames.end()}, "The lowest quality that is published."),
+    number("tracks.pt_margin", tracks.ptMargin, "sigma", {0, 100}, "This many errors are added in quadrature to 1/pT for the robust pT, which ranks vertices and makes jets and isolation."),
 
     choice("vertices.clustering", vertices.clustering, {"density", "dbscan", "iterative", "mixture", "single"}, "How tracks are grouped along the beam."),
     number("vertices.min_hits", vertices.minHits, "", {3, 16}, "The fewest hits on a track that is used."),
     choice("vertices.three_hit_quality", vertices.threeHitQuality, {kQualityNames.begin(), kQualityNames.end()}, "The lowest quality of a three-hit track that is used; longer ones must be tight."),
     number("vertices.max_tip_significance", vertices.maxTipSignificance, "", {0, 1e6}, "The largest tip over its error of a track that is used."),
     number("vertices.pt_min", vertices.ptMin, "GeV", {0, 1000}, "The lowest pT of a track that is used."),
-    number("vertices.pt_max", vertices.ptMax, "GeV", {0.1, 1e5}, "A track's pT is capped at this in a vertex's sum of pT squared."),
+    number("vertices.pt_max", vertices.ptMax, "GeV", {0.1, 1e5}, "A track's robust pT is capped at this in a vertex's sum of pT squared."),
     number("vertices.min_t", vertices.minT, "", {1, 1000}, "Density, DBSCAN and iterative clustering: the neighbours that make a track the core of a cluster."),
     number("vertices.eps", vertices.eps, "cm", {1e-4, 10}, "The largest distance between neighbours."),
     number("vertices.errmax", vertices.errMax, "cm", {1e-4, 10}, "The largest error in z of a core."),
@@ -126,7 +139,8 @@ Keys physicsKeys(Settings& settings) {
     number("vertices.mixture.min_gain", mixture.minGain, "", {0, 1e4}, "Two vertices merge unless they raise the log-likelihood by this much."),
     number("vertices.mixture.min_tracks", mixture.minTracks, "", {0, 1e4}, "A vertex needs more than this sum of shares in tracks."),
     number("vertices.mixture.rounds", mixture.rounds, "", {2, 100}, "Of moving and merging vertices."),
-    number("vertices.outlier_chi2", vertices.outlierChi2, "", {1, 1e6}, "A track with more leaves its vertex, which is fitted again."),
+    choice("vertices.fit", vertices.fit, {"refit", "patatrack"}, "Whether a vertex is fitted again without its outliers, or exactly as Patatrack does it."),
+    number("vertices.outlier_chi2", vertices.outlierChi2, "", {1, 1e6}, "A track with more leaves its vertex."),
     toggle("vertices.split", vertices.split, "Whether a poorly fitted vertex is split in two."),
     number("vertices.split_chi2_ndof", vertices.splitChi2Ndof, "", {0, 1e6}, "The chi2 per degree of freedom from which it is."),
 

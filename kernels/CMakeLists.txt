@@ -1,7 +1,7 @@
 find_path(XSIMD_INCLUDE_DIR xsimd/xsimd.hpp REQUIRED)  # its CMake target asks for xtl, which it does not need
 
 add_library(hairtrigger_kernels STATIC context.cpp engine.cpp failover.cpp layout.cpp cpu/device.cpp
-  ecal/layout.cpp ecal/tables.cpp tracks/derive.cpp tracks/layer_pairs.cpp)
+  ecal/layout.cpp ecal/tables.cpp pixel/fragments.cpp tracks/blind_areas.cpp tracks/derive.cpp tracks/layer_pairs.cpp)
 target_link_libraries(hairtrigger_kernels PUBLIC Threads::Threads)
 target_include_directories(hairtrigger_kernels SYSTEM PUBLIC ${XSIMD_INCLUDE_DIR})
 if(HAIRTRIGGER_FUZZ)  # reporting every comparison to the fuzzer would slow the kernels severalfold

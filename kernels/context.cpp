@@ -1,9 +1,10 @@
 #include "kernels/context.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <list>
 #include <stdexcept>
 
+#include "kernels/tracks/blind_areas.hpp"
 #include "kernels/tracks/derive.hpp"
 #include "kernels/tracks/layer_pairs.hpp"
 
@@ -118,12 +119,18 @@ void addGeometry(Context& context, const PixelDetector& detector, const Upload& 
   context.nearbyModules = uploadedIndex(nearby, upload);
 }
 
-void addMasks(Context& context, const PixelDetector& detector, const Upload& upload) {
-  std::vector<uint32_t> first(detector.modules.size() + 1);
-  for (const MaskedArea& area : detector.masks) ++first[area.module + 1];
-  std::inclusive_scan(first.begin(), first.end(), first.begin());
-  context.masks = uploaded(detector.masks, upload);
-  context.firstMask = uploaded(first, upload);
+void addTwoHitRegions(Context& context, const PixelDetector& detector, const Upload& upload) {
+  if (context.settings.tracks.minHits > 2 || detector.masks.empty()) return;
+  std::list<std::vector<std::byte>> tables;
+  const Upload keep = [&](const void* bytes, size_t size) -> const void* {
+    const auto* first = static_cast<const std::byte*>(bytes);
+    return tables.emplace_back(first, first + size).data();
+  };
+  Context onHost = context;
+  addGeometry(onHost, detector, keep);
+  addBlindAreas(onHost, detector, keep);
+  const std::vector<uint8_t> marks = modulesInLineWithMasks(onHost, detector);
+  if (!marks.empty()) context.inLineWithMasks = uploaded(marks, upload);
 }
 
 Lists groupModules(const PixelDetector& detector) {
@@ -210,7 +217,8 @@ Context makeContext(const Detector& detector, const Settings& settings, const Up
   context.maxCurvature = context.gevPerCm / settings.tracks.triplets.minPt;
   addGeometry(context, detector.pixel, upload);
   addReadout(context, detector.pixel, upload);
-  addMasks(context, detector.pixel, upload);
+  addBlindAreas(context, detector.pixel, upload);
+  addTwoHitRegions(context, detector.pixel, upload);
   context.settings.tracks = withDerivedCuts(context, detector.pixel);
   addLayerPairs(context, detector.pixel);
   context.ecal = ecal::makeTables(detector.ecal, upload);

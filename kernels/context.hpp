@@ -83,6 +83,12 @@ struct Sensor {
   Quad<float> centre;        ///< from the beam spot
 };
 
+/// A part of a module that is masked, or that is blind in the events in which its link is inactive.
+struct BlindArea {
+  MaskedArea area;
+  uint32_t link;  ///< counted through all FEDs; kNone for a mask
+};
+
 // Decoding works on floats, in SIMD lanes. They hold every index exactly, since all are below 2^24.
 
 /// A Chip as x and y, module and format. Its pixel (r, c) is the module's (|x + r|, |y + c|).
@@ -111,9 +117,10 @@ struct Context {
   const int16_t* edges = nullptr;
   std::array<LayerShape, kMaxLayers> layers;
   Point beamSpot;
-  const MaskedArea* masks = nullptr;
-  const uint32_t* firstMask = nullptr;  ///< for each module, and one past the last
-  Index nearbyModules;                  ///< by nearbyKey
+  const BlindArea* blindAreas = nullptr;
+  const uint32_t* firstBlindArea = nullptr;  ///< for each module, and one past the last
+  const uint8_t* inLineWithMasks = nullptr;  ///< for each module, if two-hit tracks are sought anywhere
+  Index nearbyModules;                       ///< by nearbyKey
 
   /// Modules are clustered in groups: those of each FED, then the uncabled ones a few at a time.
   uint32_t groupCount = 0;

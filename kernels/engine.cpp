@@ -72,8 +72,8 @@ class BufferedStream final : public Stream {
   [[nodiscard]] bool finished() override { return buffers_[collected_ % depth()]->finished(); }
 
   void collect(const Consumer& consume) override {
-    const Batch& batch = batches_[collected_ % depth()];
-    const View<Work> works = waiter_.wait(*buffers_[collected_++ % depth()], batch.events.size());
+    Batch& batch = batches_[collected_ % depth()];
+    const View<Work> works = finish(*buffers_[collected_++ % depth()], batch.events, batch.room);
     for (size_t i = 0; i < batch.events.size(); ++i) {
       if (!batch.tooLarge && !device_.layout().ranOutOfRoom(works[i])) {
         room_.sufficed();
@@ -83,7 +83,7 @@ class BufferedStream final : public Stream {
       if (!batch.tooLarge) room_.lacked(batch.room);
       device_.withLargeBuffer([&](BatchBuffer& large) {
         large.launch({&batch.events[i], 1}, kAllRoom);
-        consume(device_.layout().resultOf(waiter_.wait(large, 1).front()));
+        consume(device_.layout().resultOf(finish(large, {&batch.events[i], 1}, kAllRoom).front()));
       });
     }
   }
@@ -114,6 +114,21 @@ class BufferedStream final : public Stream {
     float room = 1;
     bool tooLarge = false;  ///< its one event did not fit the buffer
   };
+
+  /// Waits for the batch. If any event asks for a second search, the batch runs again: a beam that has moved has done
+  /// so for all of them, and the others give the same results.
+  View<Work> finish(BatchBuffer& buffer, std::span<EventView> events, float room) {
+    const View<Work> works = waiter_.wait(buffer, events.size());
+    bool again = false;
+    for (size_t i = 0; i < works.size(); ++i) {
+      const std::optional<Point> beam = Layout::beamToSearchFrom(works[i]);
+      if (beam) events[i].beamFound = beam;
+      again |= beam.has_value();
+    }
+    if (!again) return works;
+    buffer.launch(events, room);
+    return waiter_.wait(buffer, events.size());
+  }
 
   Device& device_;
   Waiter& waiter_;

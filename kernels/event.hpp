@@ -3,6 +3,7 @@
 
 #include <array>
 #include <compare>
+#include <optional>
 #include <string_view>
 
 #include "kernels/core/types.hpp"
@@ -35,7 +36,7 @@ template <template <class> class Column>
 struct HitColumns {
   Column<uint16_t> module;
   Column<float> xLocal, yLocal, varXLocal, varYLocal;
-  Column<float> x, y, z;  ///< from the beam spot; an input may leave all three empty to have them computed
+  Column<float> x, y, z;  ///< from the beam spot; of an input, only hits that are given by layer need them
   Column<uint32_t> charge;
   Column<int16_t> sizeX, sizeY;  ///< eighths of a pitch; negative at the module's edge; 0 if unknown
 };
@@ -57,7 +58,7 @@ struct TrackColumns {
   Column<uint32_t> hits;  ///< hitCount hit numbers for each track in turn, from the inside out
 };
 
-/// Vertices by falling sum of pT squared.
+/// Vertices by falling sum of their tracks' robust pT squared.
 template <template <class> class Column>
 struct VertexColumns {
   Column<float> z, weight, chi2;  ///< the weight is 1/variance
@@ -73,6 +74,8 @@ struct EventView {
   HitColumns<View> hits;
   ecal::DigiColumns<View> ecal{};
   bool keepHits = false;  ///< as EngineOptions::keepHits, for this event alone
+  /// Set by the engine for a second search: where the first found the beam, from the conditions' beam spot.
+  std::optional<Point> beamFound{};
 };
 
 /// Bits of a result's status.

@@ -28,16 +28,16 @@ void putColumns(Columns<View> from, Columns<In>& to, InputStore& store) {
       from, to);
 }
 
-EventSummary pixelSummary(const Work& work) {
-  return work.subdetectors() == kEcal ? EventSummary{} : work.output.verdict->summary;
-}
+Verdict pixelVerdict(const Work& work) { return work.subdetectors() == kEcal ? Verdict{} : *work.output.verdict; }
 
 }  // namespace
 
 Layout::Layout(const Context& context, const PixelDetector& detector, bool keepHits)
-    : context_(context), beamSpot_(detector.beamSpot), keepHits_(keepHits) {
-  for (uint32_t group = 0; group < detector.feds.size(); ++group) groupOfFed_[detector.feds[group]] = group;
-}
+    : context_(context),
+      fragments_(detector),
+      hasFeds_(!detector.feds.empty()),
+      beamSpot_(detector.beamSpot),
+      keepHits_(keepHits) {}
 
 Capacity Layout::capacityFor(const Input& input, float room) const {
   constexpr double kRoomPerHit = 1.5;
@@ -71,6 +71,9 @@ Work Layout::plan(const EventView& event, float room) const {
   } else {
     input.count = static_cast<uint32_t>(count);
   }
+  input.searchedBefore = event.beamFound.has_value();
+  input.shift = event.beamFound.value_or(Point{});
+  input.distance = radiusOf(input.shift);
   work.capacity = capacityFor(input, room);
   work.keepHits = keepHits_ || event.keepHits;
   work.ecal = ecal::plan(context_, event.ecal.detid.size(), event.ecal.samples.size(), room);
@@ -79,8 +82,7 @@ Work Layout::plan(const EventView& event, float room) const {
 
 Work Layout::usualPlan() const {
   Work work{};
-  work.input = {.kind = groupOfFed_.empty() ? Input::Kind::digis : Input::Kind::raw,
-                .count = context_.settings.memory.digis};
+  work.input = {.kind = hasFeds_ ? Input::Kind::raw : Input::Kind::digis, .count = context_.settings.memory.digis};
   work.keepHits = keepHits_;
   work.capacity = capacityFor(work.input, 1);
   return work;
@@ -106,29 +108,16 @@ size_t Layout::inputBytes(const Work& plan) const {
          kPadding + ecal::inputBytes(plan.ecal);
 }
 
-std::vector<Slice> Layout::findFragments(const RawFragments& raw, uint32_t& flags) const {
-  std::vector<Slice> fragments(context_.groupCount, {kNone, 0});
-  uint32_t first = 0;
-  for (size_t i = 0; i < raw.fed.size(); first += raw.size[i++]) {
-    const auto group = groupOfFed_.find(raw.fed[i]);
-    if (group == groupOfFed_.end()) {
-      flags |= bit(Flag::unknownFed);
-      continue;
-    }
-    Slice& fragment = fragments[group->second];
-    const bool repeated = fragment.first != kNone;
-    if (repeated) flags |= bit(Flag::repeatedFed);
-    fragment = {first, repeated ? 0 : raw.size[i]};
-  }
-  return fragments;
-}
-
 void Layout::stage(const EventView& event, Work& plan, InputStore& store) const {
   Input& input = plan.input;
   if (input.kind == Input::Kind::raw) {
-    const std::vector<Slice> fragments = findFragments(event.raw, input.flags);
-    input.fragments = static_cast<const Slice*>(store.put(std::as_bytes(std::span(fragments)), false));
     input.words = static_cast<const uint32_t*>(store.put(std::as_bytes(event.raw.words), true));
+    FedFaults faults;  // after the copy, which has brought the headers into the cache
+    const std::vector<Slice> fragments = fragments_.find(event.raw, context_.groupCount, faults);
+    input.fragments = static_cast<const Slice*>(store.put(std::as_bytes(std::span(fragments)), false));
+    input.flags |= faults.flags;
+    input.missingFeds = faults.missing;
+    input.staleFeds = faults.stale;
   } else if (input.kind == Input::Kind::digis) {
     putColumns(event.digis, input.digis, store);
   } else if (input.count > 0) {
@@ -144,6 +133,7 @@ void Layout::placeArrays(Work& plan, Arena& arena) const {
   arena.place(1, plan.counters);
   arena.place(context_.groupCount + 1, plan.groupEnd);
   arena.place(context_.moduleCount, plan.moduleInputs);
+  arena.place(context_.groupCount * kLinksPerFed / 32 + 1, plan.inactiveLinks);
   arena.place(context_.moduleCount + 2, plan.moduleStart);
   plan.grid.bins = {gridRows(context_.settings.tracks.grid)};
   arena.place(size_t{context_.layerCount} * (plan.grid.bins.layerCells() + 2), plan.grid.cellStart);
@@ -165,6 +155,7 @@ void Layout::placeArrays(Work& plan, Arena& arena) const {
   arena.place(capacity.triplets, plan.triplets);
   arena.place((context_.maxHits - 2) * capacity.poolSize(), plan.chains);
   arena.place(capacity.candidates, plan.candidates);
+  arena.place(context_.inLineWithMasks != nullptr ? capacity.candidates : 0, plan.doublets);
   arena.place(TracksAlongBeam::kBins + 1, plan.tracksBelow);
   arena.place(size_t{2} * capacity.candidates, plan.contenders);
   arena.place(capacity.tracks + 1, plan.accepted, plan.tracks, plan.trackHitStart, plan.trackVertex);
@@ -184,21 +175,28 @@ void Layout::placeOutput(Work& plan, Arena& arena) const {
 
 ResultView Layout::resultOf(const Work& work) const {
   const Output& output = work.output;
-  EventSummary summary = pixelSummary(work);
+  const Verdict verdict = pixelVerdict(work);
+  EventSummary summary = verdict.summary;
   summary.flags |= ecal::flagsOf(work.ecal);
   ResultView result{summary,
                     viewOf(output.hits, output.hits.module != nullptr ? summary.hits : 0),
                     viewOf(output.tracks, summary.tracks),
                     viewOf(output.vertices, summary.vertices),
                     ecal::resultOf(work.ecal),
-                    beamSpot_};
+                    beamSpot_ + verdict.origin,
+                    verdict.calibration};
   const View<uint8_t> counts = result.tracks.hitCount;
   result.tracks.hits = {output.tracks.hits, std::accumulate(counts.begin(), counts.end(), size_t{0})};
   return result;
 }
 
 bool Layout::ranOutOfRoom(const Work& work) const {
-  return ecal::ranOutOfRoom(context_, work.ecal) || (work.subdetectors() != kEcal && work.output.verdict->lackedRoom);
+  return ecal::ranOutOfRoom(context_, work.ecal) || pixelVerdict(work).lackedRoom;
+}
+
+std::optional<Point> Layout::beamToSearchFrom(const Work& work) {
+  const Verdict verdict = pixelVerdict(work);
+  return verdict.searchAgain ? std::optional(verdict.origin) : std::nullopt;
 }
 
 }  // namespace hairtrigger

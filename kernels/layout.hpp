@@ -1,9 +1,8 @@
 // Gives an event its share of a batch's memory, and reads its result back.
 #pragma once
 
-#include <unordered_map>
-
 #include "kernels/core/arena.hpp"
+#include "kernels/pixel/fragments.hpp"
 #include "kernels/work.hpp"
 
 namespace hairtrigger {
@@ -47,12 +46,15 @@ class Layout {
   /// Whether more room could give another result.
   [[nodiscard]] bool ranOutOfRoom(const Work& work) const;
 
+  /// Where the event found its beam, if it should be searched again from there.
+  [[nodiscard]] static std::optional<Point> beamToSearchFrom(const Work& work);
+
  private:
   [[nodiscard]] Capacity capacityFor(const Input& input, float room) const;
-  [[nodiscard]] std::vector<Slice> findFragments(const RawFragments& raw, uint32_t& flags) const;
 
   Context context_;
-  std::unordered_map<uint32_t, uint32_t> groupOfFed_;
+  FragmentFinder fragments_;
+  bool hasFeds_;
   Point beamSpot_;
   bool keepHits_;
 };

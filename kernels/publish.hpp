@@ -27,12 +27,11 @@ struct Publish : Stage {
 
  private:
   HOST_DEVICE static void writeTrack(const Work& work, uint32_t i) {
-    constexpr float kMinInvPt = 1e-5F;  // a straight track is given 100 TeV
     const TrackColumns<Out> out = work.output.tracks;
     const Candidate candidate = loaded(work.candidates[work.tracks[i]]);
     const Helix<float>& helix = candidate.helix;
     out.charge[i] = helix.invPt < 0 ? -1 : 1;
-    out.pt[i] = 1 / greater(abs(helix.invPt), kMinInvPt);
+    out.pt[i] = ptOf(helix);
     out.eta[i] = pseudorapidity(helix.cotTheta);
     out.phi[i] = azimuth(helix.cosPhi, helix.sinPhi);
     out.tip[i] = helix.tip;
@@ -62,8 +61,9 @@ struct Publish : Stage {
     out.yLocal[i] = details.yLocal;
     out.varXLocal[i] = details.varXLocal;
     out.varYLocal[i] = details.varYLocal;
-    out.x[i] = hit.position().x;
-    out.y[i] = hit.position().y;
+    const Point beam = work.counters->findings.corrections.beam;
+    out.x[i] = hit.position().x - beam.x;
+    out.y[i] = hit.position().y - beam.y;
     out.z[i] = hit.position().z;
     out.charge[i] = details.charge;
     out.sizeX[i] = hit.sizeX;

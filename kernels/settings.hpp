@@ -110,6 +110,14 @@ struct FishboneSettings {
   bool shortcuts = false;
 };
 
+struct SelfCalibrationSettings {
+  bool enabled = true;
+  uint32_t minTracks = 20;
+  float significance = 3;
+  float maxSearchOffset = 0.03F;
+  float maxHitError = 0.015F;
+};
+
 enum class Fit : uint8_t { brokenLine, riemann };
 enum class FitHits : uint8_t { all, firstFour, spreadFour };
 
@@ -146,6 +154,10 @@ struct CostSettings {
   float clusterWidth = 0.7F;
   float occupancy = 2.2F;
   float usualHits = 15000;
+  float stiffness = 1;
+  float stiffPt = 4;
+  float widerErrors = 1;
+  float twoHits = 6;
   float extraHit = -14;
   float sharedHit = 4.5F;
   float nearVertex = -0.9F;
@@ -170,11 +182,13 @@ struct TrackSettings {
   OneVertexSettings oneVertex;
   TripletSettings triplets;
   FishboneSettings fishbone;
-  uint32_t minHits = 3;
+  SelfCalibrationSettings selfCalibration;
+  uint32_t minHits = 2;
   Fit fit = Fit::brokenLine;
   FitHits fitHits = FitHits::all;
   MaterialSettings material;
   HitErrorSettings hitErrors;
+  TrackCuts twoHits{1.7F, 0.1F, 30, 0};
   TrackCuts threeHits{0.45F, 0.1F, 30, 1};
   TrackCuts moreHits;
   PerLayer chi2Scale{1.F};
@@ -182,6 +196,7 @@ struct TrackSettings {
   CostSettings cost;
   Ranking ranking = Ranking::cost;
   Quality minQuality = Quality::tight;
+  float ptMargin = 2;
 };
 
 enum class Clustering : uint8_t { density, dbscan, iterative, mixture, single };
@@ -195,6 +210,8 @@ struct MixtureSettings {
   uint32_t rounds = 3;
 };
 
+enum class VertexFit : uint8_t { refit, patatrack };
+
 struct VertexSettings {
   Clustering clustering = Clustering::mixture;
   uint32_t minHits = 3;
@@ -207,6 +224,7 @@ struct VertexSettings {
   float errMax = 0.015F;
   float chi2Max = 4;
   MixtureSettings mixture;
+  VertexFit fit = VertexFit::refit;
   float outlierChi2 = 50;
   bool split = true;
   float splitChi2Ndof = 9;

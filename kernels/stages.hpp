@@ -15,6 +15,8 @@
 #include "kernels/tracks/origin.hpp"
 #include "kernels/tracks/search.hpp"
 #include "kernels/tracks/select.hpp"
+#include "kernels/tracks/self_calibration.hpp"
+#include "kernels/tracks/two_hits.hpp"
 #include "kernels/vertices/find.hpp"
 
 namespace hairtrigger {
@@ -27,8 +29,8 @@ struct StageList {
   static constexpr size_t kSharedBytes = std::max({sizeof(typename Stages::Shared)...});
 
   /// For events that hold this set of Subdetectors.
-  static bool isNeeded(size_t stage, uint32_t subdetectors, const Settings& settings) {
-    return std::array{((Stages::kServes & subdetectors) != 0 && Stages::isUsed(settings))...}.at(stage);
+  static bool isNeeded(size_t stage, uint32_t subdetectors, const Context& context) {
+    return std::array{((Stages::kServes & subdetectors) != 0 && Stages::isUsed(context))...}.at(stage);
   }
 
   /// Calls visit(Stage{}, its index) for each in order.
@@ -40,8 +42,8 @@ struct StageList {
 };
 
 using Stages = StageList<Prepare, Cluster, CountHits, ScanHits, PlaceHits, FindOrigin, Search, Fishbone, Chain,
-                         FitChains, SelectLong, RateShort, SelectShort, SortHits, Publish, FindVertices,
-                         ecal::IndexChannels, ecal::FitAmplitudes, ecal::FindTimes, ecal::CleanHits, ecal::FindSeeds,
-                         ecal::MeasureClusters, ecal::Publish>;
+                         SelfCalibrate, FitChains, SelectLong, RateShort, FindTwoHitTracks, SelectShort, SortHits,
+                         Publish, FindVertices, ecal::IndexChannels, ecal::FitAmplitudes, ecal::FindTimes,
+                         ecal::CleanHits, ecal::FindSeeds, ecal::MeasureClusters, ecal::Publish>;
 
 }  // namespace hairtrigger

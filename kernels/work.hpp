@@ -15,6 +15,10 @@ struct Input {
   Kind kind = Kind::raw;
   uint32_t flags = 0;  ///< raised while staging
   uint32_t count = 0;  ///< words, digis or hits
+  uint32_t missingFeds = 0, staleFeds = 0;
+  bool searchedBefore = false;
+  Point shift{};       ///< of the origin of the hits, and so of the search, from the conditions' beam spot
+  float distance = 0;  ///< its length
   const uint32_t* words = nullptr;
   const Slice* fragments = nullptr;  ///< of each group
   DigiColumns<In> digis{};
@@ -29,6 +33,24 @@ struct Capacity {
   [[nodiscard]] HOST_DEVICE bool poolHolds(uint32_t length, size_t count) const { return count * length <= poolSize(); }
 };
 
+/// What the fits take from the event's self-calibration. All is 0 where the conditions hold.
+struct Corrections {
+  Point beam{};                      ///< from the origin of the hits
+  float hitVariance = 0;             ///< added along both axes of a sensor
+  float beamVariance = 0;            ///< of the collisions about the beam line, along x and y
+  float halfXInZ = 0, halfYInZ = 0;  ///< how far along z the barrel's halves at +x and +y are displaced
+  float zipVariance = 0;
+};
+
+struct Findings {
+  Corrections corrections{};
+  SelfCalibration report{};
+  uint32_t flags = 0;
+  bool searchAgain = false;  ///< the later stages then make no tracks
+};
+
+inline constexpr uint32_t kChargeUnit = 64;  ///< electrons
+
 /// Counts go on past their array's capacity, which is how an overflow shows.
 struct Counters {
   EventSummary summary;
@@ -38,6 +60,8 @@ struct Counters {
   uint32_t mostMiddleHits;                         ///< in any layer that a pair leads into
   float originZ;                                   ///< where doublets point to; 0 unless FindOrigin runs
   uint64_t doublets, steps;
+  uint64_t charge;  ///< of all pixels, in units of kChargeUnit
+  Findings findings;
   std::array<Slice, kMaxLayers> layers;  ///< in the grid's columns
 };
 
@@ -104,6 +128,9 @@ struct Helix {
   Real chi2Ndof;
 };
 
+/// A straight track is given 100 TeV.
+HOST_DEVICE float ptOf(const Helix<float>& helix) { return 1 / greater(abs(helix.invPt), 1e-5F); }
+
 /// A fitted chain of hits.
 struct alignas(16) Candidate {
   Helix<float> helix;
@@ -116,7 +143,7 @@ struct alignas(16) Candidate {
 
 /// A candidate in the contest for hits.
 struct alignas(16) Contender {
-  std::array<uint32_t, 4> hits;  ///< the first four; a three-hit candidate repeats its last
+  std::array<uint32_t, 4> hits;  ///< the first four; a shorter candidate repeats its last
   uint32_t candidate;
   float cost, tip;
   uint32_t digest : 24;   ///< of its hits
@@ -133,6 +160,9 @@ struct alignas(16) Claim {
 struct Verdict {
   EventSummary summary;
   bool lackedRoom;  ///< more, within the limits, could give another result
+  bool searchAgain;
+  Point origin;  ///< from the conditions' beam spot
+  SelfCalibration calibration;
 };
 
 struct Output {
@@ -150,12 +180,13 @@ struct Work {
   struct alignas(16) Block {
     std::array<uint32_t, 4> words;
   };
-  Block* zeroed;  ///< the first stage clears these, which hold the next four arrays and the grid's cellStart
+  Block* zeroed;  ///< the first stage clears these, which hold the next five arrays and the grid's cellStart
   uint32_t zeroedBlocks;
   Counters* counters;
-  uint32_t* groupEnd;      ///< in digis
-  uint32_t* moduleInputs;  ///< digis or hits, counted only where they may pass the limit
-  uint32_t* moduleStart;   ///< in byModule; two more than there are modules
+  uint32_t* groupEnd;       ///< in digis
+  uint32_t* moduleInputs;   ///< digis or hits, counted only where they may pass the limit
+  uint32_t* inactiveLinks;  ///< a bit for each, counted through all FEDs
+  uint32_t* moduleStart;    ///< in byModule; two more than there are modules
   Grid grid;
 
   Digi* digis;           ///< by group
@@ -173,7 +204,8 @@ struct Work {
   uint32_t* firstLink;    ///< to each hit
   uint32_t* chains;       ///< a pool for each length; see chainPool
   Candidate* candidates;
-  Claim* claims;  ///< for each hit
+  std::array<uint32_t, 2>* doublets;  ///< the hits of two-hit candidates
+  Claim* claims;                      ///< for each hit
 
   Contender* contenders;    ///< in two lists that take turns
   uint32_t* tracksBelow;    ///< see TracksAlongBeam
@@ -196,6 +228,9 @@ struct Work {
   [[nodiscard]] HOST_DEVICE uint32_t* chainPool(uint32_t length) const {
     return chains + (length - 3) * capacity.poolSize();
   }
+
+  /// Of the tracks and vertices, from the conditions' beam spot.
+  [[nodiscard]] HOST_DEVICE Point origin() const { return input.shift + counters->findings.corrections.beam; }
 
   [[nodiscard]] HOST_DEVICE bool hitsFit() const { return counters->summary.hits <= capacity.hits; }
 };

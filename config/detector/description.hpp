@@ -89,6 +89,7 @@ struct Masks {
   std::vector<uint32_t> modules;
   std::vector<MaskedChip> chips;
   std::vector<uint32_t> crystals;
+  std::vector<uint32_t> feds{};
 };
 
 }  // namespace hairtrigger

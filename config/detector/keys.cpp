@@ -99,6 +99,7 @@ Keys detectorKeys(Config& config) {
 
     number("masks.modules", config.masks.modules, "", {0, kMaxModules - 1}, "Pixel modules whose data are ignored."),
     table("masks.chips", config.masks.chips, 4000, chipKeys, "Pixel chips whose data are ignored."),
+    number("masks.feds", config.masks.feds, "", {0, 4095}, "Pixel FEDs that are out of the run: all their modules are masked."),
     number("masks.crystals", config.masks.crystals, "", {0, UINT32_MAX}, "The detids of ECAL crystals that are treated as dead."),
 
     number("beam_spot.x", config.beamSpot.x, "cm", kAcross, "Where the beams meet; null leaves it to the conditions."),

@@ -41,13 +41,7 @@ void maskChip(PixelDetector& detector, uint32_t index, uint32_t chip) {
           static_cast<uint8_t>(detector.gainScale.deadCode);
     }
   }
-  // A hit lies a Lorentz shift from its pixels, and may lie beyond the module's edge.
-  const auto edge = [&](const ModuleAxis& axis, uint32_t pixel) {
-    if (pixel == 0 || pixel == axis.pixels) return pixel == 0 ? -INFINITY : INFINITY;
-    return axis.lorentzShift + axis.pitch * static_cast<float>(detector.edges[axis.firstEdge + pixel]);
-  };
-  detector.masks.push_back({index, edge(module.x, corner.row), edge(module.x, endRow), edge(module.y, corner.column),
-                            edge(module.y, endColumn)});
+  detector.masks.push_back(areaOf(detector, index, {corner.row, grid.rows}, {corner.column, grid.columns}));
 }
 
 void requireModule(const PixelDetector& detector, uint32_t module, const std::string& place) {
@@ -71,9 +65,22 @@ ChipsByModule checkedChips(const Masks& masks, const PixelDetector& detector) {
   return chips;
 }
 
+std::set<uint32_t> maskedModules(const Masks& masks, const PixelDetector& detector) {
+  std::set<uint32_t> modules(masks.modules.begin(), masks.modules.end());
+  for (const uint32_t fed : masks.feds) {
+    const auto found = std::ranges::find(detector.feds, fed);
+    if (found == detector.feds.end()) throw ConfigError(fmt::format("masks.feds: the cabling has no FED {}", fed));
+    for (const Chip& chip :
+         std::span(detector.chips).subspan((found - detector.feds.begin()) * kChipsPerFed, kChipsPerFed)) {
+      if (chip.format != Chip::Format::uncabled) modules.insert(chip.module);
+    }
+  }
+  return modules;
+}
+
 void maskPixels(const Masks& masks, PixelDetector& detector) {
   ChipsByModule chips = checkedChips(masks, detector);
-  const std::set<uint32_t> modules(masks.modules.begin(), masks.modules.end());
+  const std::set<uint32_t> modules = maskedModules(masks, detector);
   const auto deadColumn = static_cast<uint32_t>(detector.gains.size());
   if (!modules.empty())
     detector.gains.resize(deadColumn + kMaxAxisPixels, {.pedestal = static_cast<uint8_t>(detector.gainScale.deadCode)});

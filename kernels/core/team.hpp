@@ -11,12 +11,12 @@
 
 namespace hairtrigger {
 
-struct Settings;
+struct Context;
 
 /// What a stage has unless it says otherwise.
 struct Stage {
   static constexpr Subdetectors kServes = kPixels;
-  static bool isUsed(const Settings& /*settings*/) { return true; }
+  static bool isUsed(const Context& /*context*/) { return true; }
 
   static constexpr uint32_t kThreads = 256;  ///< of a team on the GPU
   static constexpr uint32_t kTeamsPerMultiprocessor = 4;
@@ -78,6 +78,9 @@ struct SerialTeam {
   HOST_DEVICE void once(Body body) {
     body();
   }
+
+  /// Until all members are here.
+  HOST_DEVICE void wait() {}
 
   /// Every member reads the value before any goes on, perhaps to change it.
   HOST_DEVICE uint32_t agree(const uint32_t& value) { return value; }

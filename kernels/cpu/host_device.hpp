@@ -74,7 +74,7 @@ class HostBuffer final : public BatchBuffer, InputStore {
   template <class Visit>
   void forEachStage(Visit visit) {
     Stages::forEach([&]<class S>(S stage, size_t index) {
-      if (Stages::isNeeded(index, work_.subdetectors(), context_.settings)) visit(stage, index);
+      if (Stages::isNeeded(index, work_.subdetectors(), context_)) visit(stage, index);
     });
   }
 

@@ -50,6 +50,8 @@ class BlockTeam {
     __syncthreads();
   }
 
+  __device__ void wait() { __syncthreads(); }
+
   __device__ uint32_t agree(const uint32_t& value) {
     const uint32_t seen = value;
     __syncthreads();

@@ -98,7 +98,7 @@ class CudaDevice final : public Device {
   }
 
   std::shared_ptr<Lane> makeLane(const BatchSize& size) const {
-    return std::make_shared<Lane>(size, context_.settings, deviceContext_, gpu_.multiProcessorCount);
+    return std::make_shared<Lane>(size, context_, deviceContext_, gpu_.multiProcessorCount);
   }
 
   cudaDeviceProp gpu_ = currentGpu();

@@ -21,10 +21,10 @@ struct Lane {
   LaunchPlan plan;
   std::array<CudaGraphExec, kPixelsAndEcal + 1> graphs;  ///< for each set of subdetectors that a batch may hold
 
-  Lane(const BatchSize& batchSize, const Settings& settings, const Context* context, uint32_t multiprocessors)
+  Lane(const BatchSize& batchSize, const Context& hostContext, const Context* context, uint32_t multiprocessors)
       : size(batchSize),
-        plan{&settings, context, reinterpret_cast<const BatchHeader*>(input.get()), static_cast<uint32_t>(size.events),
-             multiprocessors} {
+        plan{&hostContext, context, reinterpret_cast<const BatchHeader*>(input.get()),
+             static_cast<uint32_t>(size.events), multiprocessors} {
     const CudaGraph pixels = capture(kPixels);
     const CudaGraph ecal = capture(kEcal);
     const auto both = make<CudaGraph>("joining graphs", [](cudaGraph_t* handle) { return cudaGraphCreate(handle, 0); });
@@ -45,7 +45,7 @@ struct Lane {
     check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeThreadLocal), "capturing the graph");
     follow(side, stream);
     for (size_t stage = 0; stage < kernelNames().size(); ++stage) {
-      if (!isNeeded(stage, subdetector, *plan.settings)) continue;
+      if (!isNeeded(stage, subdetector, *plan.hostContext)) continue;
       if (runsAside(stage)) follow(side, stream);
       launchStage(stage, plan, (runsAside(stage) ? side : stream).get());
     }

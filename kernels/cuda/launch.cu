@@ -44,8 +44,8 @@ void launch(const LaunchPlan& plan, cudaStream_t stream) {
 
 View<const char*> kernelNames() { return Stages::kNames; }
 
-bool isNeeded(size_t stage, uint32_t subdetectors, const Settings& settings) {
-  return Stages::isNeeded(stage, subdetectors, settings);
+bool isNeeded(size_t stage, uint32_t subdetectors, const Context& context) {
+  return Stages::isNeeded(stage, subdetectors, context);
 }
 
 bool runsAside(size_t stage) { return Stages::kAside.at(stage); }

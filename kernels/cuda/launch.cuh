@@ -12,7 +12,7 @@ struct alignas(128) BatchHeader {
 };
 
 struct LaunchPlan {
-  const Settings* settings;  ///< on the host
+  const Context* hostContext;
   const Context* context;
   const BatchHeader* batch;
   uint32_t maxBatch;
@@ -20,7 +20,7 @@ struct LaunchPlan {
 };
 
 View<const char*> kernelNames();
-bool isNeeded(size_t stage, uint32_t subdetectors, const Settings& settings);
+bool isNeeded(size_t stage, uint32_t subdetectors, const Context& context);
 bool runsAside(size_t stage);
 
 /// cudaSuccess if this program has code for the current GPU.

@@ -55,7 +55,7 @@ class PinnedBuffer final : public BatchBuffer, InputStore {
 
   void profile(std::span<StageTime> times) override {
     cudaStream_t stream = lane_->stream.get();
-    const auto needed = [&](size_t stage) { return isNeeded(stage, present_, *lane_->plan.settings); };
+    const auto needed = [&](size_t stage) { return isNeeded(stage, present_, *lane_->plan.hostContext); };
     std::vector<CudaEvent> marks;
     for (size_t i = 0; i <= times.size(); ++i) marks.push_back(cudaEvent(cudaEventDefault));
     // The graph keeps the GPU busy while the host queues the launches, so that none of them waits for the host.

@@ -52,11 +52,22 @@ struct Cluster : Stage {
     return payload.words;
   }
 
+  /// Counts a word or digi that gave no pixel.
+  template <class Team>
+  HOST_DEVICE static void note(const Work& work, WordKind kind, uint32_t link) {
+    EventSummary& summary = work.counters->summary;
+    if (kind == WordKind::ignored) return;
+    Team::add(kind == WordKind::impossible ? summary.droppedWords : summary.errorWords, 1U);
+    if (kind == WordKind::error || kind == WordKind::timeOut) Team::setBits(summary.flags, bit(Flag::fedError));
+    if (kind != WordKind::linkOff && kind != WordKind::timeOut) return;
+    const uint32_t own = 1U << link % 32;
+    if ((Team::setBits(work.inactiveLinks[link / 32], own) & own) == 0) Team::add(summary.inactiveLinks, 1U);
+  }
+
   /// Calls keep(i, pixel) for each word or digi.
   template <class Team, class Keep>
   HOST_DEVICE static void readPixels(Team& team, const Context& context, const Work& work, uint32_t group, Slice items,
                                      Keep keep) {
-    EventSummary& summary = work.counters->summary;
     const Calibration calibration(context);
     using Real = typename Team::Real;
     const bool raw = work.input.kind == Input::Kind::raw;
@@ -81,9 +92,8 @@ struct Cluster : Stage {
           const uint32_t i = pack * kLanes<Real>;
           calibration.calibrate(coded, items.count - i, [&](uint32_t lane, Pixel pixel) { keep(i + lane, pixel); });
           forEachLane<Real>(coded.digis.key < 0.F, items.count - i, [&](uint32_t lane) {
-            const WordKind kind = raw ? kindOf(words[items.first + i + lane], chips) : WordKind::impossible;
-            if (kind != WordKind::ignored)
-              Team::add(kind == WordKind::error ? summary.errorWords : summary.droppedWords, 1U);
+            const uint32_t word = raw ? words[items.first + i + lane] : 0;
+            note<Team>(work, raw ? kindOf(word, chips) : WordKind::impossible, group * kLinksPerFed + linkOf(word));
           });
         });
   }
@@ -120,16 +130,19 @@ struct Cluster : Stage {
     }
     const uint32_t usable = items.count - shared.unusable;
     const uint32_t distinct = pixels.sort(team, usable);
+    uint32_t charges = 0;
     pixels.forEachCluster(
         team, distinct, shared.clusters,
         [&](uint32_t slot, const Extent& rows, const Extent& columns, uint32_t charge) {
           const Module& module = context.modules[modules[slot]];
+          charges += charge / kChargeUnit;
           if (static_cast<float>(charge) <= context.settings.pixel.minClusterCharge.orLast(module.layer)) return;
           const Coordinate x = locate(rows, module.x, module, context.edges);
           const Coordinate y = locate(columns, module.y, module, context.edges);
           addHit<Team>(context, work, modules[slot], globalPosition(module, x.position, y.position),
                        {x.position, y.position, x.variance, y.variance, charge}, x.size, y.size);
         });
+    team.addUp(work.counters->charge, charges);
     team.once([&] {
       Team::add(work.counters->summary.digis, distinct);
       if (usable > distinct) Team::add(work.counters->summary.duplicatePixels, usable - distinct);

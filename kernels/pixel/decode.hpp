@@ -9,6 +9,8 @@ HOST_DEVICE uint32_t bitField(uint32_t word, uint32_t lowest, uint32_t width) {
   return (word >> lowest) & ((1U << width) - 1);
 }
 
+inline constexpr uint32_t kHeaderMarker = 0x5;
+
 struct Payload {
   Slice words;
   bool faulty = false;
@@ -16,7 +18,6 @@ struct Payload {
 
 /// What lies between a fragment's headers and trailers, each of which is a low and a high word.
 HOST_DEVICE Payload payloadOf(const uint32_t* words, Slice fragment, uint32_t fed) {
-  constexpr uint32_t kHeaderMarker = 0x5;
   constexpr uint32_t kTrailerMarker = 0xA;
   constexpr uint32_t kAnotherBit = 3;
   constexpr uint32_t kBadCrcBit = 2;
@@ -62,25 +63,40 @@ HOST_DEVICE Digis<Real> decodeWords(const uint32_t* words, uint32_t filled, cons
   return {chip.xyz.z, select(isPixel, abs(chip.xyz.x + row), Real(-1.F)), abs(chip.xyz.y + column), field(0, 8)};
 }
 
-enum class WordKind : uint8_t { ignored, impossible, error };
+enum class WordKind : uint8_t {
+  ignored,
+  impossible,
+  error,
+  linkOff,  ///< error 25, which a link that is off, masked or stuck sends in every event
+  timeOut,  ///< error 29
+};
 
-/// For a word that gave no digi.
+HOST_DEVICE uint32_t linkOf(uint32_t word) { return bitField(word, 26, 6) - 1; }
+
+/// For a word that gave no digi. Error words count as in CMSSW's ErrorChecker, but not those of a masked link.
 HOST_DEVICE WordKind kindOf(uint32_t word, const ChipAddress* chips) {
-  constexpr uint32_t kInvalidLink = 25;
-  constexpr uint32_t kGap = 26;
-  constexpr uint32_t kDummy = 27;
-  constexpr uint32_t kTimeOut = 29;
-  const uint32_t link = bitField(word, 26, 6) - 1;
+  constexpr uint32_t kLinkOff = 25, kGap = 26, kDummy = 27, kTimeOut = 29, kTrailer = 30;
+  constexpr uint32_t kOverflowState = 1, kChipCountState = 8;
+  const uint32_t link = linkOf(word);
   const uint32_t code = bitField(word, 21, 5);
   const auto formatOf = [&](uint32_t chip) {
     const bool exists = link < kLinksPerFed && chip < kChipsPerLink;
     return exists ? static_cast<Chip::Format>(static_cast<int>(chips[link * kChipsPerLink + chip].w))
                   : Chip::Format::uncabled;
   };
-  if (word == 0 || code == kGap || code == kDummy) return WordKind::ignored;
+  if (word == 0 || code == kGap || code == kDummy || formatOf(code - 1) == Chip::Format::masked)
+    return WordKind::ignored;
+  Chip::Format best = Chip::Format::uncabled;
+  NOT_UNROLLED for (uint32_t chip = 0; chip < kChipsPerLink; ++chip) best =
+      formatOf(chip) > best ? formatOf(chip) : best;
+  if (best == Chip::Format::masked) return WordKind::ignored;
+  if (code < kLinkOff) return WordKind::impossible;
+  const bool cabled = best != Chip::Format::uncabled;
+  if (code == kLinkOff) return cabled ? WordKind::linkOff : WordKind::ignored;
   if (code == kTimeOut && bitField(word, 20, 1) == 0) return WordKind::ignored;  // it comes as two words
-  if (code < kInvalidLink) return formatOf(code - 1) == Chip::Format::masked ? WordKind::ignored : WordKind::impossible;
-  return code != kInvalidLink || formatOf(0) >= Chip::Format::rowColumn ? WordKind::error : WordKind::ignored;
+  const uint32_t state = bitField(word, 8, 4);
+  if (code == kTrailer && state != kOverflowState && state != kChipCountState) return WordKind::ignored;
+  return code == kTimeOut && cabled ? WordKind::timeOut : WordKind::error;
 }
 
 /// A pixel's key is its place in its group of modules: (slot * columnsPerSlot + column + 1) * keysPerColumn + row + 1.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -84,6 +85,10 @@ struct ChipGrid {
 struct MaskedArea {
   uint32_t module = 0;
   float lowX = 0, highX = 0, lowY = 0, highY = 0;
+
+  [[nodiscard]] HOST_DEVICE bool contains(float x, float y, float margin = 0) const {
+    return (x >= lowX - margin) & (x < highX + margin) & (y >= lowY - margin) & (y < highY + margin);
+  }
 };
 
 struct PixelDetector {
@@ -99,5 +104,16 @@ struct PixelDetector {
   std::vector<ChipGrid> chipGrids;  ///< for each module
   std::vector<MaskedArea> masks;    ///< by module, for hit input; the same pixels have the dead code
 };
+
+/// Where the hits of these pixels lie: a Lorentz shift from them, and perhaps beyond the module's edge.
+inline MaskedArea areaOf(const PixelDetector& detector, uint32_t index, Slice rows, Slice columns) {
+  const auto edge = [&](const ModuleAxis& axis, uint32_t pixel) {
+    if (pixel == 0 || pixel >= axis.pixels) return pixel == 0 ? -INFINITY : INFINITY;
+    return axis.lorentzShift + axis.pitch * static_cast<float>(detector.edges[axis.firstEdge + pixel]);
+  };
+  const Module& module = detector.modules[index];
+  return {index, edge(module.x, rows.first), edge(module.x, rows.first + rows.count), edge(module.y, columns.first),
+          edge(module.y, columns.first + columns.count)};
+}
 
 }  // namespace hairtrigger

@@ -1,6 +1,7 @@
 // Reads and checks the hits of an event that comes as hits.
 #pragma once
 
+#include "kernels/pixel/blindness.hpp"
 #include "kernels/pixel/position.hpp"
 
 namespace hairtrigger {
@@ -42,19 +43,19 @@ HOST_DEVICE void findModule(const Context& context, uint32_t layerIndex, GivenHi
   }
 }
 
-/// A variance of 0 is unknown, and becomes the sensor's.
+/// A hit on a module is placed by the conditions, as one from raw data is; its x, y and z may be from another beam spot
+/// or alignment. A variance of 0 is unknown, and becomes the sensor's.
 HOST_DEVICE GivenHit readHit(const Context& context, const HitColumns<In>& input, uint32_t i) {
-  const bool placed = input.x != nullptr;
-  GivenHit hit{input.module[i],
-               placed ? Point{input.x[i], input.y[i], input.z[i]} : Point{},
-               {input.xLocal[i], input.yLocal[i], input.varXLocal[i], input.varYLocal[i], input.charge[i]}};
-  if (placed && hit.module - kByLayer < context.layerCount) {
-    hit.position = hit.position - context.beamSpot;
+  GivenHit hit{
+      input.module[i], {}, {input.xLocal[i], input.yLocal[i], input.varXLocal[i], input.varYLocal[i], input.charge[i]}};
+  const bool byLayer = input.x != nullptr && hit.module - kByLayer < context.layerCount;
+  if (byLayer) {
+    hit.position = Point{input.x[i], input.y[i], input.z[i]} - context.beamSpot;
     findModule(context, hit.module - kByLayer, hit);
   }
   if (hit.module >= context.moduleCount) return hit;
   const Module& module = context.modules[hit.module];
-  if (!placed) hit.position = globalPosition(module, hit.details.xLocal, hit.details.yLocal);
+  if (!byLayer) hit.position = globalPosition(module, hit.details.xLocal, hit.details.yLocal);
   if (hit.details.varXLocal == 0) hit.details.varXLocal = square(module.x.sigma[0]);
   if (hit.details.varYLocal == 0) hit.details.varYLocal = square(module.y.sigma[0]);
   return hit;
@@ -62,13 +63,7 @@ HOST_DEVICE GivenHit readHit(const Context& context, const HitColumns<In>& input
 
 /// Its module must be known.
 HOST_DEVICE bool isMasked(const Context& context, const GivenHit& hit) {
-  const float x = hit.details.xLocal;
-  const float y = hit.details.yLocal;
-  for (uint32_t i = context.firstMask[hit.module]; i < context.firstMask[hit.module + 1]; ++i) {
-    const MaskedArea& area = context.masks[i];
-    if (x >= area.lowX && x < area.highX && y >= area.lowY && y < area.highY) return true;
-  }
-  return false;
+  return isMasked(context, hit.module, hit.details.xLocal, hit.details.yLocal);
 }
 
 /// False for an unknown module, numbers that are not valid, or a place outside the module's layer.

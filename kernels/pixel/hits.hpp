@@ -27,8 +27,8 @@ HOST_DEVICE void addHit(const Context& context, const Work& work, uint16_t modul
                         const HitDetails& details, int16_t sizeX, int16_t sizeY) {
   const uint32_t index = Team::append(work.counters->summary.hits);
   if (index >= work.capacity.hits) return;
-  work.hits[index] = {
-      {position, 0}, details.varXLocal, details.varYLocal, sizeX, sizeY, module, context.modules[module].layer};
+  work.hits[index] = {{position - work.input.shift, 0}, details.varXLocal, details.varYLocal, sizeX, sizeY, module,
+                      context.modules[module].layer};
   work.hitDetails[index] = details;
   Team::add(work.moduleStart[module + 1], 1U);
 }
@@ -92,22 +92,27 @@ struct ScanHits : Stage {
   }
 };
 
+/// As in Grid::points.
+HOST_DEVICE Quad<float> gridPoint(const Context& context, const Hit& hit) {
+  // Radiation breaks long clusters first on the innermost layer's inner ladders, which face the beam.
+  const Module& module = context.modules[hit.module];
+  const bool damaged =
+      !context.settings.tracks.doublets.idealConditions && hit.layer == 0 && dot(module.ez, module.centre) < 0;
+  return {{hit.positionAndPhi.w, radiusOf(hit.position()), hit.position().z},
+          damaged ? 0 : static_cast<float>(greater<int>(hit.sizeY, 0))};
+}
+
 struct PlaceHits : Stage {
   static constexpr const char* kName = "place_hits";
 
   template <class Team>
   HOST_DEVICE static void run(Team& team, Shared& /*shared*/, const Context& context, const Work& work) {
-    const bool ideal = context.settings.tracks.doublets.idealConditions;
     const Grid grid = work.grid;
     team.forShare(usableHits(work), [&](uint32_t index) {
       const Hit hit = loaded(work.hits[index]);
       const float yLocal = work.hitDetails[index].yLocal;
       const uint32_t first = work.counters->layers[hit.layer].first;
-      // Radiation breaks long clusters first on the innermost layer's inner ladders, which face the beam.
-      const Module& module = context.modules[hit.module];
-      const bool damaged = !ideal && hit.layer == 0 && dot(module.ez, module.centre) < 0;
-      const Quad<float> point{{hit.positionAndPhi.w, radiusOf(hit.position()), hit.position().z},
-                              damaged ? 0 : static_cast<float>(greater<int>(hit.sizeY, 0))};
+      const Quad<float> point = gridPoint(context, hit);
       const uint32_t inModule = Team::add(work.moduleStart[hit.module + 1], 1U);
       forEachCell(context, grid, hit, point.xyz.y, [&](uint32_t& entry) {
         const uint32_t place = first + Team::add(entry, 1U);

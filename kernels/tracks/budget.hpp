@@ -37,6 +37,11 @@ HOST_DEVICE bool chainsAbandoned(const Context& context, const Work& work) {
   return searchAbandoned(context, work) || chainsOverflow(context, *work.counters, work.capacity);
 }
 
+/// For stages that run after all candidates are made.
+HOST_DEVICE bool candidatesAbandoned(const Context& context, const Work& work) {
+  return chainsAbandoned(context, work) || work.counters->candidates > work.capacity.candidates;
+}
+
 HOST_DEVICE uint32_t usableTriplets(const Context& context, const Work& work) {
   return searchAbandoned(context, work) ? 0 : work.counters->triplets;
 }

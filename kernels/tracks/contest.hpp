@@ -12,6 +12,10 @@ HOST_DEVICE uint32_t usableCandidates(const Work& work) {
   return work.counters->candidates <= work.capacity.candidates ? work.counters->candidates : 0;
 }
 
+HOST_DEVICE const TrackCuts& cutsFor(const TrackSettings& settings, uint32_t hitCount) {
+  return hitCount > 3 ? settings.moreHits : hitCount == 3 ? settings.threeHits : settings.twoHits;
+}
+
 /// In the order that they are held.
 enum class Heat : uint8_t { longTracks, shortTracks, looseTracks };
 
@@ -42,7 +46,8 @@ class Contest {
     const uint32_t* hits = candidate.hits;
     uint32_t digest = 0;
     for (uint32_t k = 0; k < candidate.hitCount; ++k) digest = scrambled(digest + hitDigest(work_, hits[k]));
-    const Contender contender{{hits[0], hits[1], hits[2], hits[candidate.hitCount > 3 ? 3 : 2]},
+    const uint32_t last = candidate.hitCount - 1;
+    const Contender contender{{hits[0], hits[1], hits[lesser(last, 2U)], hits[lesser(last, 3U)]},
                               index,
                               candidate.cost,
                               abs(candidate.helix.tip),
@@ -73,20 +78,19 @@ class Contest {
   }
 
   [[nodiscard]] HOST_DEVICE bool mayWin(uint32_t hitCount, float cost, uint32_t sharedHits) const {
-    return (sharedHits <= (hitCount == 3 ? settings_.threeHits : settings_.moreHits).maxSharedHits) &
-           (costOf(cost, sharedHits) <= maxCost_);
+    return (sharedHits <= cutsFor(settings_, hitCount).maxSharedHits) & (costOf(cost, sharedHits) <= maxCost_);
   }
 
   /// In an earlier round: winners of this one may be marking their hits right now.
   [[nodiscard]] HOST_DEVICE bool isTaken(uint32_t hit) const { return work_.claims[hit].takenIn < round_; }
 
  private:
-  /// Calls visit(hit, whether it is new): a three-hit candidate's last hit comes twice, which saves a branch.
+  /// Calls visit(hit, whether it is new): a short candidate's last hit is repeated, which saves a branch.
   template <class Visit>
   HOST_DEVICE void forEachHit(const Contender& contender, Visit visit) const {
     visit(contender.hits[0], true);
     visit(contender.hits[1], true);
-    visit(contender.hits[2], true);
+    visit(contender.hits[2], contender.hitCount > 2);
     visit(contender.hits[3], contender.hitCount > 3);
     NOT_UNROLLED for (uint32_t k = 4; k < contender.hitCount; ++k)
         visit(work_.candidates[contender.candidate].hits[k], true);

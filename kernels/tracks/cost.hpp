@@ -12,11 +12,18 @@ inline constexpr float kPerTwoSigma2 = 0.25F;
 /// What the fit and the event's occupancy say.
 template <class Real>
 HOST_DEVICE Real fitCost(const CostSettings& weights, const Helix<Real>& helix, uint32_t hitCount, uint32_t fittedHits,
-                         uint32_t eventHits) {
+                         const Work& work) {
+  constexpr float kUsualHitError = 0.002F, kScatteringAtOneGev = 0.0035F;  // cm, of a hit from its neighbours' line
   const Real chi2 = helix.chi2Ndof * static_cast<float>(2 * fittedHits - 5);
-  const float crowding = roughLog(greater(static_cast<float>(eventHits) / weights.usualHits, 0.1F));
+  const float crowding = roughLog(greater(static_cast<float>(work.counters->summary.hits) / weights.usualHits, 0.1F));
+  const Real invPt2 = square(helix.invPt);
+  // Wider errors lower every chi2, but let more chance alignments in.
+  const Real widening = work.counters->findings.corrections.hitVariance /
+                        fma(invPt2, Real(square(kScatteringAtOneGev)), Real(square(kUsualHitError)));
   return weights.chi2 * roughLog(1.F + kPerTwoSigma2 * chi2) +
          weights.tip * roughLog(1.F + kPerTwoSigma2 * square(helix.tip) / helix.varTip) +
+         weights.stiffness * roughLog(1.F + 1.F / (square(weights.stiffPt) * (invPt2 + helix.varInvPt))) +
+         weights.widerErrors * roughLog(1.F + widening) +
          (weights.occupancy * crowding + weights.extraHit * static_cast<float>(hitCount - 3));
 }
 

@@ -29,6 +29,7 @@ struct Measurement {
 
 struct FitModel {
   float gevPerCm, materialPerCm, beamPipe, beamPipeRadius;
+  Point beam{};
 };
 
 /// The helix through three of the hits.
@@ -151,7 +152,7 @@ HOST_DEVICE Helix<Real> atBeamLine(const Prefit<Real>& prefit, const LinearFit<R
   const Real bend = prefit.circle.curvature + c;
   // v - a - b u - bend w, scaled to be the distance to the left of the circle when near it, and its gradient.
   const Real scale = 1.F / sqrt(fma(b, b, one) - 2.F * bend * a);
-  const Vector3<Real> beam = prefit.local({zero, zero, zero});
+  const Vector3<Real> beam = prefit.local({Real(model.beam.x), Real(model.beam.y), zero});
   const Real level = scale * (beam.y - a - b * beam.x - 0.5F * bend * fma(beam.x, beam.x, beam.y * beam.y));
   const Real gradientU = -scale * fma(bend, beam.x, b);
   const Real gradientV = scale * fma(-bend, beam.y, one);

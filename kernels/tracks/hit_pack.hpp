@@ -30,9 +30,14 @@ class HitPack {
     return gatherQuad<Real>([&](uint32_t lane) -> auto& { return sensors_[lane]->*member; });
   }
 
-  [[nodiscard]] HOST_DEVICE Measurement<Real> measurement() const {
+  [[nodiscard]] HOST_DEVICE Measurement<Real> measurement(float extraVariance) const {
     const Quad<Real> ex = sensor(&Sensor::exAndMaterial);
-    return {position(), ex.xyz, sensor(&Sensor::eyAndHalfX).xyz, field(&Hit::varX), field(&Hit::varY), ex.w};
+    return {position(),
+            ex.xyz,
+            sensor(&Sensor::eyAndHalfX).xyz,
+            field(&Hit::varX) + extraVariance,
+            field(&Hit::varY) + extraVariance,
+            ex.w};
   }
 
  private:

@@ -11,7 +11,7 @@ struct FindOrigin : Stage {
   static constexpr const char* kName = "origin";
   static constexpr uint32_t kThreads = 1024;
   static constexpr bool kOneTeam = true;
-  static bool isUsed(const Settings& settings) { return settings.tracks.oneVertex.enabled; }
+  static bool isUsed(const Context& context) { return context.settings.tracks.oneVertex.enabled; }
 
   static constexpr uint32_t kBins = 4096;
 

@@ -62,10 +62,9 @@ struct Search : Stage {
     TeamBudget<Team> budget{team, shared.abandoned, context, work};
 
     HOST_DEVICE void findDoublets(Slice middleHits, const PairCuts& cuts) {
-      const LayerShape& layer = context.layers[cuts.outer];
       const auto windowOf = [&](uint32_t first, uint32_t /*filled*/, Cells<Real>& cells) {
-        return OuterWindow<Real>::of(consecutiveHits<Real>(work.grid, first), cuts, work.counters->originZ, layer,
-                                     cells);
+        return OuterWindow<Real>::of(consecutiveHits<Real>(work.grid, first), cuts, work.counters->originZ,
+                                     searchedLayer(context, work, cuts.outer), cells);
       };
       match(shared.doublets, middleHits, cuts.outer, cuts.outerSize, windowOf, [&](uint32_t count) {
         budget.countDoublets(count);
@@ -83,8 +82,8 @@ struct Search : Stage {
         const auto doublet = [&](uint32_t lane) { return shared.doublets.matches[first + lesser(lane, filled - 1)]; };
         return InnerWindow<Real>::of(gatherHits<Real>(work.grid, [&](uint32_t lane) { return doublet(lane).item; }),
                                      gatherHits<Real>(work.grid, [&](uint32_t lane) { return doublet(lane).hit; }),
-                                     innerCuts, context.layers[innerCuts.inner], maxBend, maxTip, context.maxCurvature,
-                                     cells);
+                                     innerCuts, searchedLayer(context, work, innerCuts.inner), maxBend, maxTip,
+                                     context.maxCurvature, cells);
       };
       match(shared.triplets, {0, doubletCount}, innerCuts.inner, innerCuts.innerSize, windowOf, [&](uint32_t count) {
         team.forEach(packsFor<Real>(count), [&](uint32_t pack) {

@@ -66,6 +66,7 @@ struct SelectShort : Stage {
   template <class Team>
   HOST_DEVICE static void run(Team& team, Shared& shared, const Context& context, const Work& work) {
     const TrackSettings& settings = context.settings.tracks;
+    if (candidatesAbandoned(context, work)) return;
     Contest<Team>(Heat::shortTracks, settings, work).run(team, shared.listed, work.counters->shortContenders);
     // Loose tracks come last, so that publishing them changes no other.
     if (settings.minQuality == Quality::loose) {

@@ -9,6 +9,15 @@ namespace hairtrigger {
 inline constexpr float kRoundingCm = 1e-3F;
 inline constexpr float kRoundingRad = 1e-4F;
 
+/// A layer as a second search sees it, from off its axis.
+HOST_DEVICE LayerShape searchedLayer(const Context& context, const Work& work, uint32_t index) {
+  constexpr float kLeastRadius = 0.1F;  // cm
+  LayerShape layer = context.layers[index];
+  layer.r = {greater(layer.r.low - work.input.distance, lesser(layer.r.low, kLeastRadius)),
+             layer.r.high + work.input.distance};
+  return layer;
+}
+
 /// Along the layer in bins, still to be rounded down.
 template <class Real>
 struct Cells {

@@ -24,6 +24,7 @@ constexpr uint64_t kMinTracks = 100;
 constexpr int64_t kMinVertices = 20;   // to average over the beam's width
 constexpr double kBeamWidth = 0.0015;  // standard deviation in x and y, as at the LHC
 constexpr double kMaxError = 0.005;
+constexpr float kOriginGrid = 0.125F;
 constexpr float kZUnit = 0.001F, kMaxZ = 100;
 
 struct Bin {
@@ -97,14 +98,20 @@ void addBins(std::vector<Bin>& bins, const BeamSpotSums::Sample& sample, double 
 void BeamSpotSums::add(const ResultView& result) {
   const TrackColumns<View>& tracks = result.tracks;
   if (tracks.pt.empty()) return;
-  Sample& sample = samples_[{result.beamSpot.x, result.beamSpot.y, result.beamSpot.z}];
+  // Each event may have an origin of its own, so its tips are taken from the nearest point of a grid.
+  const auto onGrid = [](float x) { return kOriginGrid * nearestWhole(x / kOriginGrid); };
+  const Point origin{onGrid(result.beamSpot.x), onGrid(result.beamSpot.y), result.beamSpot.z};
+  const Point beam = result.beamSpot - origin;
+  Sample& sample = samples_[{origin.x, origin.y, origin.z}];
   sample.tracks.resize(kPhiBins * kTipBins);
   onVertex_.assign(result.vertices.z.size() + 1, 0);
   for (size_t i = 0; i < tracks.pt.size() && tracks.pt[i] >= kMinPt; ++i) {
     const float row = clamped((tracks.phi[i] + kPi) * (1 / kPhiBin), 0.F, kPhiBins - 1.F);
-    const float column = clamped((tracks.tip[i] + kMaxTip) * (1 / kTipBin), 0.F, kTipBins - 1.F);
+    const float tip =
+        tracks.tip[i] + beam.x * cosine(angleBetween(tracks.phi[i], kPi / 2)) - beam.y * cosine(tracks.phi[i]);
+    const float column = clamped((tip + kMaxTip) * (1 / kTipBin), 0.F, kTipBins - 1.F);
     const uint32_t used =
-        +(tracks.hitCount[i] >= kMinHits) & +(tracks.sigmaTip[i] <= kMaxSigmaTip) & +(abs(tracks.tip[i]) < kMaxTip);
+        +(tracks.hitCount[i] >= kMinHits) & +(tracks.sigmaTip[i] <= kMaxSigmaTip) & +(abs(tip) < kMaxTip);
     sample.tracks[to_int(row) * kTipBins + to_int(column)] += used;
     onVertex_[lesser<size_t>(tracks.vertex[i], onVertex_.size() - 1)] += used;
   }

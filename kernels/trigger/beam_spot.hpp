@@ -17,14 +17,15 @@ struct BeamSpot {
 };
 
 /// Holds integers only, so neither the order of events nor their sharing among threads changes the fit.
-/// It takes 128 KiB for each assumed beam spot from its first track on; merging takes some 10 us, and a fit 1 ms.
+/// It takes 128 KiB for each square of 1.25 mm in which events have their origin; merging takes some 10 us, and a fit 1
+/// ms.
 class BeamSpotSums {
  public:
   void add(const ResultView& result);
   void merge(const BeamSpotSums& other);
   [[nodiscard]] BeamSpot fit() const;
 
-  /// The events that were reconstructed with one beam spot.
+  /// The events that were reconstructed from near one point.
   struct Sample {
     std::vector<uint32_t> tracks;  ///< a histogram in phi and tip
     int64_t siblings = 0;          ///< ordered pairs of those tracks on one vertex

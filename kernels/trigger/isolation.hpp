@@ -1,4 +1,4 @@
-// The sum of the pT of the tracks around an object.
+// The sum of the robust pT of the tracks around an object.
 #pragma once
 
 #include "kernels/trigger/index_list.hpp"
@@ -9,7 +9,8 @@ namespace hairtrigger::trigger {
 
 class Isolation {
  public:
-  explicit Isolation(const IsolationSettings& settings) : settings_(settings) {}
+  Isolation(const IsolationSettings& settings, const TrackSettings& tracks)
+      : settings_(settings), all_(tracks), nearLeading_(tracks) {}
 
   /// Most objects come from the leading vertex, so the tracks near that get a short list of their own.
   void startEvent(const ResultView& result) {

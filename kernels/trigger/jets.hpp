@@ -11,14 +11,15 @@ namespace hairtrigger::trigger {
 
 class JetFinder {
  public:
-  explicit JetFinder(const JetSettings& settings) : settings_(settings) {}
+  JetFinder(const JetSettings& settings, const TrackSettings& tracks) : settings_(settings), left_(tracks) {}
 
   /// Valid until the next call.
   JetColumns<View> find(const ResultView& result) {
     jets_.clear();
     if (result.vertices.z.empty()) return {};
     takeTracks(result.tracks, result.vertices.z.front());
-    for (uint32_t seed = 0; seed < left_.count && left_.pt[seed] >= settings_.minSeedPt; ++seed) {
+    for (uint32_t seed = 0; seed < left_.count && result.tracks.pt[chosen_.view()[seed]] >= settings_.minSeedPt;
+         ++seed) {
       if (std::isnan(left_.eta[seed])) continue;
       const Jet jet = takeCone(seed);
       if (jet.pt >= settings_.minPt) jets_.insert(jet, &Jet::pt);

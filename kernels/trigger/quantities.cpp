@@ -98,6 +98,7 @@ std::array<Quantities, kKindNames.size()> allQuantities() {
   };
   const auto addToEvent = adder(Kind::event, [](auto& whole, auto&) -> auto& { return whole; });
   forEachCount(addToEvent, result.summary);
+  forEachMeasurement(addToEvent, result.calibration);
   forEachValue(addToEvent, result.ecal.summary);
   forEachTable([&](Kind kind, auto tableOf) { forEachColumn(adder(kind, tableOf), tableOf(result, derived)); });
   for (size_t kind = 0; kind < all.size(); ++kind) {

@@ -9,8 +9,8 @@ namespace hairtrigger::trigger {
 
 class ShowerFinder {
  public:
-  ShowerFinder(const ShowerSettings& settings, float fieldTesla)
-      : settings_(settings), bending_(kGevPerCmTesla * fieldTesla) {}
+  ShowerFinder(const ShowerSettings& settings, const Settings& physics)
+      : settings_(settings), bending_(kGevPerCmTesla * physics.fieldTesla), free_(physics.tracks) {}
 
   /// The columns are valid until the next call.
   void find(const ResultView& result, const Isolation& isolation, DerivedView& derived) {

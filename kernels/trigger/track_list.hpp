@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "kernels/settings.hpp"
+#include "kernels/tracks/robust_pt.hpp"
 #include "kernels/trigger/angles.hpp"
 #include "kernels/trigger/objects.hpp"
 
@@ -11,8 +13,11 @@ namespace hairtrigger::trigger {
 
 /// The rest of the last pack has an eta that is near nothing.
 struct TrackList {
-  std::vector<float> pt, eta, phi, zip;
+  float ptMargin;
+  std::vector<float> pt, eta, phi, zip;  ///< pt is the robust one, so it need not fall
   uint32_t count = 0;
+
+  explicit TrackList(const TrackSettings& settings) : ptMargin(settings.ptMargin) {}
 
   void resize(size_t tracks) {
     count = static_cast<uint32_t>(tracks);
@@ -24,7 +29,7 @@ struct TrackList {
 
   void takeFirst(const TrackColumns<View>& tracks, size_t first) {
     resize(first);
-    std::copy_n(tracks.pt.begin(), first, pt.begin());
+    for (size_t i = 0; i < first; ++i) pt[i] = robustPt(tracks.pt[i], tracks.sigmaInvPt[i], ptMargin);
     std::copy_n(tracks.eta.begin(), first, eta.begin());
     std::copy_n(tracks.phi.begin(), first, phi.begin());
     std::copy_n(tracks.zip.begin(), first, zip.begin());
@@ -33,7 +38,7 @@ struct TrackList {
   void take(const TrackColumns<View>& tracks, View<uint32_t> chosen) {
     resize(chosen.size());
     for (size_t i = 0; i < chosen.size(); ++i) {
-      pt[i] = tracks.pt[chosen[i]];
+      pt[i] = robustPt(tracks.pt[chosen[i]], tracks.sigmaInvPt[chosen[i]], ptMargin);
       eta[i] = tracks.eta[chosen[i]];
       phi[i] = tracks.phi[chosen[i]];
       zip[i] = tracks.zip[chosen[i]];

@@ -39,9 +39,9 @@ class Trigger::State {
   State(const Menu& menu, const Settings& physics)
       : prescales_(menu.columns.size()),
         isolatedFrom_(menu.objects.isolation.measuredFrom),
-        isolation_(menu.objects.isolation),
-        jets_(menu.objects.jets),
-        showers_(menu.objects.showers, physics.fieldTesla),
+        isolation_(menu.objects.isolation, physics.tracks),
+        jets_(menu.objects.jets, physics.tracks),
+        showers_(menu.objects.showers, physics),
         accepted_(wordsFor(menu.paths.size())),
         passed_(accepted_.size()),
         open_(accepted_.size()),

@@ -3,6 +3,7 @@
 
 #include "kernels/core/team.hpp"
 #include "kernels/summary.hpp"
+#include "kernels/tracks/robust_pt.hpp"
 #include "kernels/vertices/clustering.hpp"
 #include "kernels/vertices/mixture.hpp"
 #include "kernels/vertices/vertex_fit.hpp"
@@ -85,21 +86,21 @@ struct FindVertices : Stage {
       const Candidate candidate = loaded(work.candidates[work.tracks[track]]);
       const Helix<float>& helix = candidate.helix;
       work.trackVertex[track] = -1;
+      const float pt = robustPt(ptOf(helix), sqrt(helix.varInvPt), context.settings.tracks.ptMargin);
       unsorted[track] = {takesPart(settings, candidate) ? helix.zip : BucketSort::kLeftOut,
-                         greater(helix.varZip, kMinVariance), greater(abs(helix.invPt), 1 / settings.ptMax)};
+                         greater(helix.varZip, kMinVariance), lesser(pt, settings.ptMax)};
     });
     return sort(
         team, count, {-reach, reach}, entries,
         [&](uint32_t track) { return BucketSort::Entry{unsorted[track].x, track}; },
         [](uint32_t a, uint32_t b) { return a < b; },
         [&](uint32_t rank, BucketSort::Entry entry) {
-          const auto [z, variance, invPt] = unsorted[entry.item];
+          const auto [z, variance, pt] = unsorted[entry.item];
           tracks[rank] = {z, variance, 1 / variance, sqrt(1 / variance)};
-          sources[rank] = {entry.item, square(1 / invPt)};
+          sources[rank] = {entry.item, square(pt)};
         });
   }
 
-  /// Clusters of one track give no vertex.
   template <class Team>
   HOST_DEVICE static void fitAndPublish(Team& team, const VertexSettings& settings, const Work& work,
                                         const BeamTracks& beam, const Source* sources, uint32_t clusters,
@@ -124,8 +125,9 @@ struct FindVertices : Stage {
     });
     team.scan(start, clusters);
     const auto sizeOf = [&](uint32_t cluster) { return start[cluster + 1] - start[cluster]; };
+    const uint32_t fewest = settings.fit == VertexFit::patatrack ? 1 : 2;  // tracks of a vertex
     const auto slots = team.scan(
-        clusters, [&](uint32_t cluster) { return sizeOf(cluster) > 1 ? 2U : 0U; },
+        clusters, [&](uint32_t cluster) { return sizeOf(cluster) < fewest ? 0 : lesser(sizeOf(cluster), 2U); },
         [&](uint32_t cluster, uint32_t before) { slot[cluster] = before; });
     // In a small cluster each member counts those before it; a large one is worth a scan by the whole team.
     constexpr uint32_t kLargeCluster = 1024;
@@ -154,14 +156,15 @@ struct FindVertices : Stage {
 
     auto* vertices = scratch.take<Vertex>(slots);
     team.forEach(clusters, [&](uint32_t cluster) {
-      if (sizeOf(cluster) < 2) return;
-      ClusterFit(members + start[cluster], sizeOf(cluster))
-          .run(settings, vertices[slot[cluster]], vertices[slot[cluster] + 1]);
+      if (sizeOf(cluster) < fewest) return;
+      const auto [lower, upper] = ClusterFit(members + start[cluster], sizeOf(cluster), settings).run();
+      vertices[slot[cluster]] = lower;
+      if (sizeOf(cluster) > 1) vertices[slot[cluster] + 1] = upper;
     });
     team.forEach(slots, [&](uint32_t own) { publish<Team>(work, {vertices, slots}, own); });
     forEachMember([&](uint32_t i, uint32_t cluster) {
       const uint32_t part = members[places[i]].part;
-      if (sizeOf(cluster) < 2 || part == Member::kOutlier) return;
+      if (sizeOf(cluster) < fewest || part == Member::kOutlier) return;
       work.trackVertex[sources[i].track] = vertices[slot[cluster] + part].number;
     });
   }
