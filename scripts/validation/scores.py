@@ -1,7 +1,9 @@
 """The figures of merit, and their bounds."""
 
 import json
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -59,16 +61,21 @@ def score(cases: dict[str, Table]) -> Scores:
     }
 
 
-def out_of_bounds(scores: Scores, path: Path) -> list[str]:
-    """A sentence for each score outside the file's bounds. A score without cases is outside any."""
-    faults = []
+def faults_in(scores: Mapping[str, Any], all_bounds: dict[str, Any]) -> Iterator[str]:
+    for name, bounds in all_bounds.items():
+        value = scores.get(name)
+        if isinstance(value, dict):
+            yield from (f"{name}: {fault}" for fault in faults_in(value, bounds))
+        elif name not in scores or not bounds or not bounds.keys() <= {"min", "max"}:
+            raise ValueError(f"{name} must be a score with a min, a max or both, nested as in the output")
+        elif value is None or not bounds.get("min", -np.inf) <= value <= bounds.get("max", np.inf):
+            yield f"{name} is {value}, outside {json.dumps(bounds)}"
+
+
+def out_of_bounds(scores: Mapping[str, Any], path: Path) -> list[str]:
+    """A sentence for each score outside the file's bounds, which nest as the scores do. A score without cases is
+    outside any."""
     try:
-        for name, bounds in json.loads(path.read_text("utf-8-sig")).items():
-            if name not in scores or not bounds or not bounds.keys() <= {"min", "max"}:
-                raise ValueError(f"{name} must be a score with a min, a max or both")
-            value = scores[name]
-            if value is None or not bounds.get("min", -np.inf) <= value <= bounds.get("max", np.inf):
-                faults.append(f"{name} is {value}, outside {json.dumps(bounds)}")
+        return list(faults_in(scores, json.loads(path.read_text("utf-8-sig"))))
     except (ValueError, TypeError, AttributeError) as error:
         raise ValueError(f"{path}: {error}") from None
-    return faults

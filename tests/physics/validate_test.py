@@ -19,8 +19,7 @@ class ValidateTest(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         places = [(particle, module) for particle in range(4) for module in MODULES]
         self.write("truth_vertices.csv.gz", "event,vertex,z", "0,0,1", "0,1,5", "1,0,0")
-        self.write("truth_particles.csv.gz", "event,particle,vertex,charge,pt,eta,phi,tip,zip,layers,hard_scatter",
-                   *(f"0,{particle},0,1,{pt},0,3.14,0,1,4,1" for particle, pt in enumerate((1, 1, 1, 0.6))))
+        self.write_particles(1, 1, 1, 0.6)
         self.write("truth_crossings.csv.gz", "event,particle,module,x_local,y_local",
                    *(f"0,{particle},{module},0,{particle}" for particle, module in places))
         self.write("hits.csv", "event,hit,module,x_local,y_local",
@@ -32,9 +31,13 @@ class ValidateTest(unittest.TestCase):
         data = "\n".join([*lines, ""]).encode()
         (self.folder / name).write_bytes(gzip.compress(data) if name.endswith(".gz") else data)
 
-    def write_tracks(self, *hit_lists: str) -> None:
+    def write_particles(self, *pts: float) -> None:
+        self.write("truth_particles.csv.gz", "event,particle,vertex,charge,pt,eta,phi,tip,zip,layers,hard_scatter",
+                   *(f"0,{particle},0,1,{pt},0,3.14,0,1,4,1" for particle, pt in enumerate(pts)))
+
+    def write_tracks(self, *hit_lists: str, pt: float = 1) -> None:
         header = "event,charge,pt,eta,phi,tip,zip,sigma_phi,sigma_tip,sigma_inv_pt,sigma_cot_theta,sigma_zip,hits"
-        self.write("tracks.csv", header, *(f"0,1,1,0,{3.14 * (-1) ** row},{0.01 * row},1,1,0.01,1,1,1,{hits}"
+        self.write("tracks.csv", header, *(f"0,1,{pt},0,{3.14 * (-1) ** row},{0.01 * row},1,1,0.01,1,1,1,{hits}"
                                            for row, hits in enumerate(hit_lists)))
 
     def validate(self, *options: str | Path) -> subprocess.CompletedProcess[str]:
@@ -65,6 +68,35 @@ class ValidateTest(unittest.TestCase):
     def test_no_tracks(self) -> None:
         self.write_tracks()
         self.assert_scores(efficiency=0, fake_rate=None)
+
+    def test_a_track_of_two_hits_needs_both(self) -> None:
+        self.write_tracks("0 1", "4 9")
+        self.assert_scores(efficiency=0.33333, fake_rate=0.5)
+
+    def test_stiff_tracks_are_scored_apart(self) -> None:
+        self.write_particles(13, 13, 11, 1)
+        self.write_tracks("0 1 2 3", "8 9 10", "4 9 14", pt=11)
+        self.assert_scores(efficiency_stiff=0.5, fake_rate_stiff=0.33333)
+        self.write_tracks("0 1 2 3", "4 9 14", pt=9)
+        self.assert_scores(efficiency_stiff=0.5, fake_rate_stiff=None)
+
+    def test_the_same_number_in_two_runs_is_two_events(self) -> None:
+        for file in list(self.folder.iterdir()):
+            data = file.read_bytes()
+            header, *rows = (gzip.decompress(data) if file.suffix == ".gz" else data).decode().splitlines()
+            runs = (5,) if file.name == "tracks.csv" else (5, 6)
+            self.write(file.name, f"run,lumi_section,{header}", *(f"{run},1,{row}" for row in rows for run in runs))
+        self.assert_scores(events=4, efficiency=0.33333, fake_rate=0.25, vertex_fake_rate=0.5)
+        self.write("vertices.csv", "run,lumi_section,event,vertex,z,weight", "7,1,0,0,1,1")
+        self.assert_fails(2, "has no event 0, run 7, lumi_section 1")
+
+    def test_a_truth_with_no_run_fits_any(self) -> None:
+        self.write("vertices.csv", "run,lumi_section,event,vertex,z,weight", "7,1,0,0,1,1")
+        self.assert_scores(events=2, vertex_efficiency=1)
+
+    def test_folders_and_simulation_exclude_each_other(self) -> None:
+        self.assert_fails(2, "either the two folders, or --simulate", "--simulate", "1")
+        self.assert_fails(2, "need --simulate", "--set", "field=2")
 
     def test_bounds(self) -> None:
         for bounds, status, message in (

@@ -1,7 +1,10 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <map>
 #include <numeric>
 
+#include "protocol/csv_table.hpp"
 #include "protocol/csv_writer.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/random_columns.hpp"
@@ -84,9 +87,55 @@ TEST_F(Csv, RowsSpellOutStatusQualityAndHits) {
   result.tracks.quality = {2, 0};
   result.tracks.hitCount = {3, 1};
   result.tracks.hits = {5, 6, 7, 8};
-  const auto text = formatCsv({.id = {.event = 9}}, {0, result.view()}).text;
+  const auto text = formatCsv({.id = {3, 4, 9}}, {0, result.view()}).text;
   EXPECT_THAT(text[0], testing::StartsWith("9,fed_error,"));
-  EXPECT_THAT(text[2], testing::MatchesRegex("9,0,-1,0\\.1,.*,high_purity,.*,5 6 7\n9,1,.*,loose,.*,8\n"));
+  EXPECT_THAT(text[2], testing::MatchesRegex("9,0,-1,0\\.1,.*,high_purity,.*,5 6 7,3,4\n9,1,.*,loose,.*,8,3,4\n"));
+}
+
+TEST_F(Csv, EveryTableNamesTheRunAndSection) {
+  for (const CsvLayout layout : {CsvLayout::plain, CsvLayout::withMenu}) {
+    for (const std::string& header : csvHeaders(layout)) {
+      EXPECT_THAT(header, testing::MatchesRegex("event,(.*,)?run,lumi_section[,\n].*"));
+    }
+  }
+}
+
+TEST_F(Csv, AnEventsRowSaysWhatMadeItAndWhatItMeasured) {
+  Result result{.view = {}, .programVersion = "9.8.7"};
+  result.view.beamSpot = {0.5F, -0.25F, 2};
+  result.view.calibration = {300, 2, 0.125F, -0.75F, 0.0625F, 1.5F, 0.25F};
+  std::istringstream text(csvHeaders(CsvLayout::plain)[0] + formatCsv({}, result).text[0]);
+  CsvTable table(text, "events.csv", {"event"});
+  ASSERT_TRUE(table.nextRow());
+  for (const auto& [name, value] : std::map<std::string, std::string>{{"program_version", "9.8.7"},
+                                                                      {"beam_x", "0.5"},
+                                                                      {"beam_y", "-0.25"},
+                                                                      {"beam_z", "2"},
+                                                                      {"calibration_tracks", "300"},
+                                                                      {"searches", "2"},
+                                                                      {"measured_beam_x", "0.125"},
+                                                                      {"measured_beam_y", "-0.75"},
+                                                                      {"beam_offset", "0.0625"},
+                                                                      {"error_scale", "1.5"},
+                                                                      {"extra_hit_error", "0.25"}}) {
+    EXPECT_EQ(table.text(table.require(name)), value) << name;
+  }
+}
+
+TEST_F(Csv, TheSameNumberInAnotherRunOrSectionIsAnotherEvent) {
+  for (const auto& [columns, row] : {std::pair{"module,row,column,adc", "1,2,3,9"},
+                                     {"module,x_local,y_local", "1,0,0"},
+                                     {"layer,x,y,z", "1,2,3,4"},
+                                     {"detid,w0,w1,w2,w3,w4,w5,w6,w7,w8,w9", "838861313,1,2,3,4,5,6,7,8,9,10"}}) {
+    const Contents contents =
+        read(fmt::format("Run,Lumi Section,event,{0}\n2,1,7,{1}\n2,1,7,{1}\n1,1,7,{1}\n1,5,7,{1}\n", columns, row));
+    std::vector<EventId> ids;
+    for (const Record& record : contents.records) ids.push_back(record.message.envelope.id);
+    EXPECT_THAT(ids, ElementsAre(EventId{2, 1, 7}, EventId{1, 1, 7}, EventId{1, 5, 7})) << columns;
+  }
+  EXPECT_THAT(errorFor("run,event,layer,x,y,z\n1,7,0,1,1,1\n2,7,0,1,1,1\n1,7,0,1,1,1\n"),
+              HasSubstr(":4: event 7 of run 1, section 0 comes again"));
+  EXPECT_THAT(errorFor("run,layer,x,y,z\n-1,0,1,1,1\n"), HasSubstr(":2: run is '-1'"));
 }
 
 TEST_F(Csv, IsReadAsPeopleSaveIt) {

@@ -56,11 +56,13 @@ TEST(Message, AResultComesBackAsSent) {
     random.summary.flags = random.summary.errorWords = seed;
     ResultView sent = random.view();
     sent.beamSpot = {0.1F, -0.2F, static_cast<float>(seed)};
+    sent.calibration = {seed, 2, 0.01F, -0.02F, 0.03F, 1.4F, 0.005F};
     const Message message = decoded(encode({}, Result{seed, sent}));
     const uint64_t configuration = std::get<Result>(message.body).configuration;
     ResultView got = std::get<Result>(message.body).view;
     EXPECT_EQ(configuration, seed);
     EXPECT_EQ(got.summary, sent.summary);
+    EXPECT_EQ(got.calibration, sent.calibration);
     EXPECT_EQ(dot(got.beamSpot - sent.beamSpot, got.beamSpot - sent.beamSpot), 0);
     forEachColumn(expectSame, got.hits, sent.hits);
     forEachColumn(expectSame, got.tracks, sent.tracks);
@@ -82,6 +84,15 @@ TEST(Message, AgreesWithCodeGeneratedFromTheSchema) {
   EXPECT_EQ(result.counts()->tracks(), 2U);
   EXPECT_EQ(result.tracks()->pt()->Get(1), random.tracks.pt[1]);
   EXPECT_EQ(result.tracks()->hits()->size(), random.tracks.hits.size());
+}
+
+TEST(Message, AResultKeepsTheVersionThatMadeIt) {
+  const auto versionIn = [](const Result& result) {
+    return std::string(std::get<Result>(decoded(encode({}, result)).body).programVersion);
+  };
+  EXPECT_THAT(versionIn({}), testing::MatchesRegex("[0-9]+\\.[0-9]+\\.[0-9]+"));
+  for (const char* other : {"", "7.0.1-rc1"}) EXPECT_EQ(versionIn({.view = {}, .programVersion = other}), other);
+  EXPECT_EQ(verdict(encode({}, Result{.view = {}, .programVersion = "1,2"})), "malformed");
 }
 
 TEST(Message, OnlyAMisalignedOneIsCopied) {

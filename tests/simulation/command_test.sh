@@ -2,6 +2,7 @@
 # Runs `simulate` as a user would. Usage: command_test.sh PROGRAM
 set -euxo pipefail
 program=$1
+root=$(realpath "$(dirname "$0")/../..")
 cd "$(mktemp -d)"
 trap 'rm -r "$PWD"' EXIT
 
@@ -40,6 +41,21 @@ simulate sections.rec --events-per-section 2 --signal none --detectors pixel
 "$program" simulate --events 5 set.rec --set simulation.pileup=3 --set 'masks.modules=[3, 4]'
 cmp set.rec three.rec
 
+# The imperfect detector is as repeatable, and one command scores it beside the perfect one.
+simulate spoiled.rec --config "$root/config/imperfect.yaml" --threads 1
+simulate again.rec --config "$root/config/imperfect.yaml" --threads 3
+cmp spoiled.rec again.rec
+validate() { "$root/scripts/validate" --simulate 2 --program "$program" --set simulation.pileup=5 "$@"; }
+validate --bounds <(echo '{"perfect": {"efficiency": {"min": 0.9}}, "imperfect": {"events": {"min": 2}}}') >scores
+[[ $(grep hits_per_event scores | sort -u | wc -l) == 2 ]]
+validate --bounds <(echo '{"imperfect": {"events": {"min": 3}}}') 2>log && exit 1
+grep 'imperfect: events is 2' log
+
+# Run 3's gains give electrons, and the simulator follows them.
+simulate run3.rec --config "$root/config/run3.yaml"
+"$program" process run3.rec --config "$root/config/run3.yaml" --csv run3
+
+refuses new.rec --set simulation.chips.dead=2
 refuses new.rec --pileup -1
 refuses new.rec --dead-fraction 1.5
 refuses new.rec --pileup 1e9

@@ -168,7 +168,7 @@ TEST_F(Simulation, FragmentsFollowTheFedFormat) {
   detector.chips[383] = {200, 0, 159, -1, 1, Chip::Format::doubleColumn};
   detector.chips[0] = {6, 0, 0, 1, 1, Chip::Format::masked};
   const Digis digis{{200, 5, 5, 6, 7}, {150, 3, 0, 0, 0}, {7, 100, 103, 0, 0}, {255, 9, 0, 1, 1}};
-  const std::vector<uint32_t> expected{1234 << 8,
+  const std::vector<uint32_t> expected{2443U << 20 | 1234 << 8,
                                        0x51000042,
                                        2 << 26 | 2 << 21,
                                        2 << 26 | 2 << 21 | 3 << 15 | 3 << 8 | 9,

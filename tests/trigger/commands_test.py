@@ -18,7 +18,9 @@ from csv_reference import Event, Row
 PROGRAM = sys.argv.pop(1)
 ROOT = Path(__file__).parents[2]
 SHIPPED = ROOT / "config/menu.yaml"
-IDENTITY = {"event", "status", "run", "lumi_section", "bunch_crossing"}
+IDENTITY = {"event", "status", "run", "lumi_section", "bunch_crossing", "program_version"}
+CALIBRATION = {"beam_x", "beam_y", "beam_z", "calibration_tracks", "searches", "measured_beam_x", "measured_beam_y",
+               "beam_offset", "error_scale", "extra_hit_error"}
 
 
 def run(*arguments: Any, status: int = 0) -> str:
@@ -42,7 +44,7 @@ class RandomMenu:
 
     def cuts(self, kind: str, most: int, hard: bool = False) -> Row:
         row = self.draw.choice(self.rows[kind])
-        skipped = IDENTITY | ({"hits"} if kind == "tracks" else set()) | set(list(row)[:2])
+        skipped = IDENTITY | CALIBRATION | ({"hits"} if kind == "tracks" else set()) | set(list(row)[:2])
         made: Row = {}
         if hard and kind in ("tracks", "ecal_clusters"):  # to keep their combinations few
             made["min_pt" if kind == "tracks" else "min_et"] = 3
@@ -113,7 +115,7 @@ class Commands(unittest.TestCase):
                 accepted = passed[-1] and reference.survives(name, event["event"][0], prescale)
                 self.assertEqual((row["passed"], row["accepted"]), (passed[-1], accepted), (row, path))
                 fired += [(name, index, *one) for index, all in enumerate(met) if accepted for one in all or []]
-            self.assertEqual([tuple(row.values())[1:] for row in event["fired"]], fired)
+            self.assertEqual([tuple(row.values())[1:5] for row in event["fired"]], fired)
         return sum(passed) / len(passed)
 
     def expect_rows(self, rows: list[Row], expected: list[Row]) -> None:

@@ -22,11 +22,12 @@ def number(value: Any) -> Any:
 
 
 def read_events(folder: Path) -> list[Event]:
-    events: dict[str, Event] = defaultdict(lambda: defaultdict(list))
+    events: dict[tuple[str, ...], Event] = defaultdict(lambda: defaultdict(list))
     for kind in KINDS + ["decisions", "fired"]:
         with open(folder / ("events.csv" if kind == "event" else kind + ".csv")) as file:
             for row in csv.DictReader(file):
-                events[row["event"]][kind].append({key: number(value) for key, value in row.items()})
+                event = events[row["run"], row["lumi_section"], row["event"]]
+                event[kind].append({key: number(value) for key, value in row.items()})
     return list(events.values())
 
 

@@ -98,10 +98,10 @@ TEST_F(Decided, DumpTakesOneTopicAndTheSummaries) {
     succeed(Arguments{"dump", file, "--csv", folder / "csv"} + more);
     return contentOf(folder / "csv/decisions.csv");
   };
-  const std::string ofStream = "event,path,accepted,passed\n5,A,0,1\n5,B,1,1\n";
+  const std::string ofStream = "event,run,lumi_section,path,accepted,passed\n5,0,0,A,0,1\n5,0,0,B,1,1\n";
   EXPECT_EQ(events({}), ofStream);
   writer.write(kResultTopic, cut(6, trigger::kDecisionOnly));
-  EXPECT_EQ(events({}), "event,path,accepted,passed\n6,A,0,1\n6,B,1,1\n");
+  EXPECT_EQ(events({}), "event,run,lumi_section,path,accepted,passed\n6,0,0,A,0,1\n6,0,0,B,1,1\n");
   EXPECT_EQ(events({"--topic", "physics"}), ofStream);
   expectFailure({"dump", file, "--csv", folder / "csv", "--topic", "other"}, 2, "no results under the topic 'other'");
 
