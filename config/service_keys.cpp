@@ -29,7 +29,7 @@ Keys serviceKeys(Config& config) {
     path("access.server_keys", service.access.serverKeysFile, "A file of the sources' public keys. With it, tcp inputs use CURVE."),
 
     path("state.folder", service.stateFolder, "Holds the configurations used, the error stream and the section summaries; empty for $STATE_DIRECTORY, else ~/.local/state/hairtrigger."),
-    number("errors.max_mib", service.errorMiB, "MiB", {1, 1 << 24}, "The error stream on disk; further events are counted as not stored."),
+    number("errors.max_mib", service.errorMiB, "MiB", {1, 1 << 24}, "The error stream on disk, of which each fault gets a share; further events are counted as not stored."),
     orEmpty(text("errors.ignore", service.harmlessFlags, "Status flags that do not send an event to the error stream.")),
     number("sections.linger_seconds", service.lingerSeconds, "s", {0, 3600}, "A luminosity section ends this long after its last event, if a later one has begun."),
     number("sections.idle_seconds", service.idleSeconds, "s", {0.05, 86400}, "The newest section ends this long after its last event."),

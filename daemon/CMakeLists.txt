@@ -3,8 +3,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(SYSTEMD REQUIRED IMPORTED_TARGET libsystemd)
 
 add_library(hairtrigger_daemon STATIC
-  archive.cpp intake.cpp joiner.cpp judge.cpp ledger.cpp link_options.cpp outputs.cpp pipeline.cpp placement.cpp
-  pulse.cpp section.cpp section_book.cpp service.cpp setup.cpp stop_signal.cpp store.cpp
+  archive.cpp error_store.cpp intake.cpp joiner.cpp judge.cpp ledger.cpp link_options.cpp outputs.cpp pipeline.cpp
+  placement.cpp pulse.cpp section.cpp section_book.cpp service.cpp setup.cpp stop_signal.cpp store.cpp
   succession.cpp systemd.cpp threads.cpp)
 target_link_libraries(hairtrigger_daemon
   PUBLIC hairtrigger_config hairtrigger_monitoring hairtrigger_protocol Threads::Threads

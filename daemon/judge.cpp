@@ -9,8 +9,6 @@ namespace hairtrigger {
 void Verdicts::report(Status& status) const {
   status.accepted = accepted.value();
   status.incomplete = incomplete.value();
-  status.errorEvents = errors.value();
-  status.errorEventsNotStored = errorsNotStored.value();
 }
 
 Judge::Judge(Setup setup, std::vector<Outputs::Route> streams, Surroundings surroundings)
@@ -65,7 +63,12 @@ void Judge::deliver(size_t lane, const Job& job, const ResultView& view) {
     return encode(envelope, cut);
   };
   // The result goes last, so that a consumer who has it has had the event's other messages.
-  if ((result.view.summary.flags & errorFlags_) != 0) keepError(job, message(kErrorTopic, trigger::kObjectsAndInput));
+  if (const uint32_t fault = result.view.summary.flags & errorFlags_; fault != 0) {
+    Buffer error = message(kErrorTopic, trigger::kObjectsAndInput);
+    section.errors.add();
+    around_.errorStore.offer(fault, envelope, error);
+    if (setup_.triggers()) around_.outputs.errors.send(std::move(error), job.section);
+  }
   if (result.decision.any()) {
     around_.verdicts.accepted.add();
     for (size_t i = 0; i < streams_.size(); ++i) {
@@ -74,13 +77,6 @@ void Judge::deliver(size_t lane, const Job& job, const ResultView& view) {
     }
   }
   around_.outputs.results.send(message("", contentOf(config.resultContent)), job.section, job.arrival);
-}
-
-void Judge::keepError(const Job& job, Buffer message) {
-  job.section->errors.add();
-  around_.verdicts.errors.add();
-  if (!around_.errorStore.keep(kErrorTopic, message, setup_.detector->pixel.id)) around_.verdicts.errorsNotStored.add();
-  if (setup_.triggers()) around_.outputs.errors.send(std::move(message), job.section);
 }
 
 }  // namespace hairtrigger

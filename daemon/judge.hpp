@@ -2,16 +2,16 @@
 #pragma once
 
 #include "daemon/deciders.hpp"
+#include "daemon/error_store.hpp"
 #include "daemon/ledger.hpp"
 #include "daemon/outputs.hpp"
 #include "daemon/pipeline.hpp"
-#include "daemon/store.hpp"
 
 namespace hairtrigger {
 
 /// What outlasts a configuration.
 struct Verdicts {
-  Counter accepted, incomplete, errors, errorsNotStored;
+  Counter accepted, incomplete;
 
   void report(Status& status) const;
 };
@@ -22,7 +22,7 @@ class Judge final : public Traffic {
     ByteQueue<Job>& events;
     const Ledger& ledger;
     Outputs& outputs;
-    Store& errorStore;
+    ErrorStore& errorStore;
     Monitor& monitor;
     Verdicts& verdicts;
     Task cancel;
@@ -39,8 +39,6 @@ class Judge final : public Traffic {
   void cancel() override { around_.cancel(); }
 
  private:
-  void keepError(const Job& job, Buffer message);
-
   Setup setup_;
   std::vector<Outputs::Route> streams_;
   Surroundings around_;

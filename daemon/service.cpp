@@ -26,7 +26,7 @@ class Service {
         deviceTimeout_(setup.config.engine.timeoutSeconds),
         watchdog_(deviceTimeout_),
         sections_(Seconds(settings_.lingerSeconds), Seconds(settings_.idleSeconds)),
-        errorStore_(stateFolder(settings_) / "errors", settings_.errorMiB * kMebibyte, Store::WhenFull::refuse),
+        errorStore_(stateFolder(settings_) / "errors", settings_.errorMiB * kMebibyte),
         sectionStore_(stateFolder(settings_) / "sections", settings_.sectionMiB * kMebibyte,
                       Store::WhenFull::deleteOldest),
         outputs_(setup.config),
@@ -198,6 +198,7 @@ class Service {
     status.sections = sections_.recent();
     judges_.report(status, sections_);
     verdicts_.report(status);
+    errorStore_.report(status);
     outputs_.report(status);
     intake_.report(status);  // last, so that no count seems to exceed what was received
     return status;
@@ -214,7 +215,8 @@ class Service {
   Seconds deviceTimeout_;
   Watchdog watchdog_;
   SectionBook sections_;
-  Store errorStore_, sectionStore_;
+  ErrorStore errorStore_;
+  Store sectionStore_;
   Outputs outputs_;
   Intake intake_;
   Succession judges_{intake_.events()};

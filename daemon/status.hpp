@@ -39,6 +39,7 @@ struct Status {
   uint64_t received = 0, published = 0, missed = 0, incomplete = 0;
   uint64_t accepted = 0;  ///< events that any path accepted
   uint64_t errorEvents = 0, errorEventsNotStored = 0;
+  uint64_t errorEventsRepeated = 0;  ///< not stored, because their fault has had its share
   uint64_t redoneOnCpu = 0, deviceFaults = 0;
   uint64_t reloads = 0, failedReloads = 0;
   std::array<uint64_t, kRejectionNames.size()> rejected{};

@@ -75,7 +75,10 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "The stream {{ $labels.stream }} loses messages."}
       - alert: HairtriggerErrorEventsNotStored
-        expr: increase(hairtrigger_error_events_not_stored_total[5m]) > 0
+        # The repeats of a lasting fault are left out on purpose.
+        expr: >-
+          increase(hairtrigger_error_events_not_stored_total[5m]) > 0 unless
+          changes((hairtrigger_error_events_not_stored_total - hairtrigger_error_events_repeated_total)[6m:15s]) == 0
         labels: {severity: warning}
         annotations: {summary: "Error events are not kept on disk."}
 
@@ -88,9 +91,24 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations: {summary: "More than 0.1 % of the events are flagged {{ $labels.flag }}."}
+      - alert: HairtriggerFedsLost
+        expr: >-
+          rate(hairtrigger_events_flagged_total{flag=~"missing_fed|stale_fed"}[5m])
+          / ignoring (flag) group_left rate(hairtrigger_events_reconstructed_total[5m]) > 0.01
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: "More than 1 % of the events are flagged {{ $labels.flag }}."}
+      - alert: HairtriggerWrongConditions
+        expr: >-
+          rate(hairtrigger_events_flagged_total{flag=~"wrong_.*|misaligned"}[5m])
+          / ignoring (flag) group_left rate(hairtrigger_events_reconstructed_total[5m]) > 0.05
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: "More than 5 % of the events are flagged {{ $labels.flag }}."}
       - alert: HairtriggerDetectorErrors
         expr: >-
-          rate(hairtrigger_events_flagged_total{flag!~"too_many_.*|search_limit|incomplete"}[5m])
+          rate(hairtrigger_events_flagged_total{
+            flag!~"too_many_.*|search_limit|incomplete|missing_fed|stale_fed|wrong_.*|misaligned"}[5m])
           / ignoring (flag) group_left rate(hairtrigger_events_reconstructed_total[5m]) > 0.05
         for: 5m
         labels: {severity: warning}
@@ -106,6 +124,20 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations: {summary: "The beam is over 100 um from the assumed {{ $labels.axis }}."}
+      - alert: HairtriggerBeamOffset
+        expr: >-
+          sum by (job) (rate(hairtrigger_event_beam_offset_meters_sum[5m]))
+          / sum by (job) (rate(hairtrigger_event_beam_offset_meters_count[5m])) > 100e-6
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "Events find the beam over 100 um from the conditions' beam spot."}
+      - alert: HairtriggerErrorScale
+        expr: >-
+          sum by (job) (rate(hairtrigger_event_error_scale_sum[5m]))
+          / sum by (job) (rate(hairtrigger_event_error_scale_count[5m])) > 1.3
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "Events find residuals over 1.3 times those expected."}
 
       - record: job:hairtrigger_events_reconstructed:rate5m
         expr: sum by (job) (rate(hairtrigger_events_reconstructed_total[5m]))

@@ -14,6 +14,13 @@ Exposition& Exposition::counter(std::string_view name, std::string_view help) {
 
 Exposition& Exposition::gauge(std::string_view name, std::string_view help) { return begin(name, "gauge", help); }
 
+Exposition& Exposition::summary(std::string_view name, std::string_view help) { return begin(name, "summary", help); }
+
+void Exposition::addSum(double sum, double count, const Labels& labels) {
+  write("_sum", sum, labels);
+  write("_count", count, labels);
+}
+
 void Exposition::histogram(std::string_view name, std::string_view help, const Buckets& buckets, double perUnit) {
   begin(name, "histogram", help);
   const Buckets::Counts counts = buckets.counts();
@@ -24,8 +31,7 @@ void Exposition::histogram(std::string_view name, std::string_view help, const B
     write("_bucket", entries,
           {{"le", last ? "+Inf" : fmt::to_string(static_cast<double>(buckets.bounds()[i]) / perUnit)}});
   }
-  write("_sum", static_cast<double>(buckets.sum()) / perUnit, {});
-  write("_count", entries, {});
+  addSum(static_cast<double>(buckets.sum()) / perUnit, entries);
 }
 
 Exposition& Exposition::begin(std::string_view name, std::string_view type, std::string_view help) {

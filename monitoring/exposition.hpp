@@ -27,6 +27,11 @@ class Exposition {
     write("", static_cast<double>(value), labels);
   }
 
+  /// Begins a summary with no quantiles, to which `addSum` gives series. Its mean is the rise of its sum over that of
+  /// its count.
+  Exposition& summary(std::string_view name, std::string_view help);
+  void addSum(double sum, double count, const Labels& labels = {});
+
   /// Bounds and sum are divided by `perUnit`.
   void histogram(std::string_view name, std::string_view help, const Buckets& buckets, double perUnit = 1);
 

@@ -5,6 +5,8 @@
 namespace hairtrigger::monitor {
 namespace {
 
+constexpr double kMetresPerCm = 0.01;  // Prometheus wants base units
+
 template <size_t Size>
 void addEach(Exposition& out, std::string_view label, const std::array<std::string_view, Size>& names,
              const std::array<uint64_t, Size>& values) {
@@ -38,6 +40,8 @@ void writeEvents(Exposition& out, const Status& status) {
   out.counter("events_redone", "Events redone on the CPU after a GPU fault.").add(status.redoneOnCpu);
   out.counter("error_events", "Events for the error stream.").add(status.errorEvents);
   out.counter("error_events_not_stored", "Of those, the ones not kept on disk.").add(status.errorEventsNotStored);
+  out.counter("error_events_repeated", "Of those not kept, the ones whose fault has had its share of the disk.")
+      .add(status.errorEventsRepeated);
 }
 
 void writeQueues(Exposition& out, const Status& status) {
@@ -67,6 +71,22 @@ void writeMenu(Exposition& out, const Status& status) {
   for (const auto& stream : status.streams) out.add(stream.required, {{"stream", stream.name}});
 }
 
+void writeSelfCalibration(Exposition& out, const Sums<uint64_t>& sums) {
+  const auto events = static_cast<double>(sums.calibrated);
+  const auto metres = [&](Measurement which) { return sums.sumOf(which) * kMetresPerCm; };
+  out.summary("event_beam_position_meters", "Where events find the beam, in the detector's frame.");
+  out.addSum(metres(Measurement::beamX), events, {{"axis", "x"}});
+  out.addSum(metres(Measurement::beamY), events, {{"axis", "y"}});
+  out.summary("event_beam_offset_meters", "How far that is from the conditions' beam spot.")
+      .addSum(metres(Measurement::beamOffset), events);
+  out.summary("event_error_scale", "The spread of an event's residuals over the expected one.")
+      .addSum(sums.sumOf(Measurement::errorScale), events);
+  out.summary("event_extra_hit_error_meters", "What events add to the errors of their hits.")
+      .addSum(metres(Measurement::extraHitError), events);
+  out.summary("event_second_searches", "1 for an event whose track search was repeated, else 0.")
+      .addSum(sums.sumOf(Measurement::secondSearches), events);
+}
+
 void writeTallies(Exposition& out, const Tallies& tallies) {
   out.gauge("start_time_seconds", "When the daemon started, in Unix time.")
       .add(std::chrono::duration<double>(tallies.start.time_since_epoch()).count());
@@ -77,12 +97,12 @@ void writeTallies(Exposition& out, const Tallies& tallies) {
   out.counter("events_reconstructed", "Events that left the engine.").add(sums.events);
   addEach(out.counter("events_flagged", "Events with a flag."), "flag", kFlagNames, sums.flags);
   addEach(out.counter("objects", "What was reconstructed."), "kind", kObjectNames, sums.objects);
-  addEach(out.counter("detector_errors", "Faulty words and channels."), "kind", kErrorNames, sums.errors);
+  addEach(out.counter("detector_errors", "Faulty words, links, FEDs and channels."), "kind", kErrorNames, sums.errors);
+  writeSelfCalibration(out, sums);
 }
 
-/// Of the latest section with a fit. Prometheus wants base units.
+/// Of the latest section with a fit.
 void writeBeamSpot(Exposition& out, const Status& status) {
-  constexpr double kMetresPerCm = 0.01;
   const auto fitted = [](const SectionSummary& section) { return section.part == 0 && section.beamSpot.valid; };
   const auto latest = std::find_if(status.sections.rbegin(), status.sections.rend(), fitted);
   if (latest == status.sections.rend()) return;

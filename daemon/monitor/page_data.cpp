@@ -74,6 +74,7 @@ Json faultsJson(const Interval& recent) {
   for (const auto& [name, field] : {std::pair{"missed", &Status::missed},
                                     {"error_events", &Status::errorEvents},
                                     {"error_events_not_stored", &Status::errorEventsNotStored},
+                                    {"error_events_repeated", &Status::errorEventsRepeated},
                                     {"device_faults", &Status::deviceFaults},
                                     {"redone_on_cpu", &Status::redoneOnCpu},
                                     {"failed_reloads", &Status::failedReloads}}) {
@@ -99,6 +100,17 @@ Json meansJson(const Interval& recent) {
   for (size_t i = 0; i < kObjectNames.size(); ++i) {
     means[std::string(kObjectNames[i])] =
         recent.increase([i](const Snapshot& at) { return at.sums.objects[i]; }) / events;
+  }
+  return means;
+}
+
+/// The means over the events that measured themselves.
+Json selfCalibrationJson(const Interval& recent) {
+  const double events = recent.increase([](const Snapshot& at) { return at.sums.calibrated; });
+  Json means;
+  for (size_t i = 0; i < kMeasurementNames.size(); ++i) {
+    means[std::string(kMeasurementNames[i])] =
+        recent.increase([i](const Snapshot& at) { return at.sums.sumOf(static_cast<Measurement>(i)); }) / events;
   }
   return means;
 }
@@ -188,6 +200,7 @@ std::string statusJson(const Snapshot& now, const History& history, const Tallie
                  {"recent", trendJson(trendOf(recent, tallies.latencyNanoseconds), now.time)},
                  {"trends", std::move(trends)},
                  {"means", meansJson(recent)},
+                 {"selfCalibration", selfCalibrationJson(recent)},
                  {"faults", faultsJson(recent)},
                  {"paths", pathsJson(recent)},
                  {"streams", streamsJson(recent)},

@@ -1,5 +1,7 @@
 #include "daemon/monitor/tallies.hpp"
 
+#include <cmath>
+
 namespace hairtrigger::monitor {
 namespace {
 
@@ -23,6 +25,8 @@ void raise(std::array<Count, Size>& counts, const std::array<Amount, Size>& amou
   for (size_t i = 0; i < Size; ++i) raise(counts[i], amounts[i]);
 }
 
+uint64_t inSteps(float value) { return std::llrint(value * kStepsPerUnit); }
+
 }  // namespace
 
 Tallies::Tallies() : batchEvents({1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024}), latencyNanoseconds(latencyBounds()) {}
@@ -36,8 +40,15 @@ void Tallies::add(const ResultView& result) {
   const ecal::Summary& ecal = result.ecal.summary;
   raise(shard.events, 1);
   raise(shard.objects, std::array{pixel.digis, pixel.hits, pixel.tracks, pixel.vertices, ecal.hits, ecal.clusters});
-  raise(shard.errors, std::array{pixel.errorWords, pixel.droppedWords, pixel.duplicatePixels, ecal.unknownCrystals,
-                                 ecal.repeatedCrystals, ecal.wrongSampleCounts});
+  raise(shard.errors, std::array{pixel.errorWords, pixel.droppedWords, pixel.duplicatePixels, pixel.missingFeds,
+                                 pixel.staleFeds, pixel.inactiveLinks, ecal.unknownCrystals, ecal.repeatedCrystals,
+                                 ecal.wrongSampleCounts, ecal.badFrames});
+  if (const SelfCalibration& measured = result.calibration; measured.tracks > 0) {
+    raise(shard.calibrated, 1);
+    raise(shard.measurements, std::array{inSteps(measured.beamX), inSteps(measured.beamY), inSteps(measured.beamOffset),
+                                         inSteps(measured.errorScale), inSteps(measured.extraHitError),
+                                         inSteps(measured.searches > 1 ? 1 : 0)});
+  }
   if (pixel.flags == 0) return;
   raise(shard.flagged, 1);
   for (size_t flag = 0; flag < shard.flags.size(); ++flag) raise(shard.flags[flag], pixel.flags >> flag & 1);
@@ -48,6 +59,8 @@ Sums<uint64_t> Tallies::sums() const {
   for (const Shard& shard : shards_) {
     raise(sums.events, shard.events);
     raise(sums.flagged, shard.flagged);
+    raise(sums.calibrated, shard.calibrated);
+    raise(sums.measurements, shard.measurements);
     raise(sums.objects, shard.objects);
     raise(sums.errors, shard.errors);
     raise(sums.flags, shard.flags);

@@ -1,7 +1,5 @@
 // The charts of rates, latency, vertex z and the beam spot.
-import { brief, byId, colour, duration, hertz, signed, whole } from "./common.js";
-
-const MICRONS_PER_CM = 1e4;
+import { brief, byId, colour, duration, hertz, MICRONS_PER_CM, signed, whole } from "./common.js";
 
 Object.assign(Chart.defaults, {
   animation: false,

@@ -1,5 +1,7 @@
 // Elements, numbers and canvases. Text from the daemon enters the page only as text nodes.
 
+export const MICRONS_PER_CM = 1e4;
+
 export const byId = (id) => document.getElementById(id);
 
 export function element(tag, className, ...children) {
@@ -27,6 +29,7 @@ const orDash = (format) => (value) => (value === null ? "–" : format(value));
 export const brief = orDash(threeDigits.format);
 export const whole = orDash(allDigits.format);
 export const percent = orDash((share) => `${brief(100 * share)} %`);
+export const microns = orDash((cm) => `${whole(cm * MICRONS_PER_CM)} µm`);
 export const hertz = (rate) => (rate >= 1000 ? `${brief(rate / 1000)} kHz` : `${brief(rate)} Hz`);
 export const duration = orDash((seconds) => {
   if (seconds >= 120) return `${whole(seconds / 60)} min`;

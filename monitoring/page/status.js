@@ -1,8 +1,22 @@
 // The daemon's state, figures and tables.
-import { brief, byId, counted, duration, element, fillTable, hertz, largest, percent, whole } from "./common.js";
+import {
+  brief, byId, counted, duration, element, fillTable, hertz, largest, microns, percent, whole,
+} from "./common.js";
 
 const IDLE_SECONDS = 10;
 const GIB = 2 ** 30;
+
+// As in alerts.yml.
+const beamHasMoved = ({ beamOffset }) => beamOffset > 0.01;
+const errorsFallShort = ({ errorScale }) => errorScale > 1.3;
+
+/** Where what the events measure of themselves leaves the conditions. */
+function departures(measured) {
+  return [
+    beamHasMoved(measured) && `The beam is ${microns(measured.beamOffset)} from the conditions' beam spot.`,
+    errorsFallShort(measured) && `Residuals are ${brief(measured.errorScale)} times those expected: check the alignment.`,
+  ].filter(Boolean).map((text) => ({ tone: "warning", text }));
+}
 
 /** The state in a word, its tone, and what the crew should know. */
 export function assess(status) {
@@ -15,7 +29,8 @@ export function assess(status) {
     [silent && stuck && !status.heldBack, "stalled", "bad", "Events wait, and none is published."],
     [silent && !stuck && !status.heldBack, "idle", "warning", `No input for ${duration(status.inputAge)}.`],
   ].filter(([holds]) => holds).map(([, word, tone, text]) => ({ word, tone, text }));
-  return { word: "running", tone: "good", ...conditions[0], notices: conditions };
+  const notices = [...conditions, ...departures(status.selfCalibration)];
+  return { word: "running", tone: "good", ...conditions[0], notices };
 }
 
 function drawIdentity(status) {
@@ -31,7 +46,19 @@ function drawIdentity(status) {
     .map(([name, value]) => element("div", "", element("dt", "", name), element("dd", "", value))));
 }
 
-function drawTiles({ recent, means, queues, gpu, received, published, paths }) {
+function selfCalibrationTiles(measured) {
+  const { beamX, beamY, beamOffset, errorScale, extraHitError, secondSearches } = measured;
+  const note = (text) => (beamOffset === null ? "no recent event measured it" : text);
+  return [
+    ["Beam offset", microns(beamOffset), note(`at x ${microns(beamX)}, y ${microns(beamY)}`),
+      beamHasMoved(measured) && "warning"],
+    ["Error scale", errorScale?.toFixed(2) ?? "–",
+      note(`+${microns(extraHitError)}; ${percent(secondSearches)} searched twice`),
+      errorsFallShort(measured) && "warning"],
+  ];
+}
+
+function drawTiles({ recent, means, selfCalibration, queues, gpu, received, published, paths }) {
   const fill = (queue) => (queue.budget > 0 ? queue.bytes / queue.budget : 0);
   const [fullestName, fullest] = Object.entries(queues).reduce((a, b) => (fill(b[1]) > fill(a[1]) ? b : a));
   const acceptedShare = recent.published > 0 ? Math.min(recent.accepted / recent.published, 1) : null;
@@ -44,6 +71,7 @@ function drawTiles({ recent, means, queues, gpu, received, published, paths }) {
     ["Fullest queue", `${whole(100 * fill(fullest))} %`, `${fullestName}: ${counted(fullest.items, "message")}`,
       fill(fullest) > 0.9 && "warning"],
     ["Tracks an event", brief(means.tracks), `${brief(means.vertices)} vertices`],
+    ...selfCalibrationTiles(selfCalibration),
     gpu.total > 0 && ["GPU memory", `${brief(gpu.used / GIB)} GiB`,
       `of ${brief(gpu.total / GIB)}; batches of ${brief(means.batch)}`],
   ];
@@ -91,6 +119,6 @@ export function drawStatus(status) {
   })), "None.");
   fillTable("faults", status.faults.map(({ kind, name, rate, total }) => ({
     cells: [`${kind}: ${name}`, hertz(rate), whole(total)],
-    tone: rate > 0 && "warning",
+    tone: rate > 0 && kind !== "detector" && "warning",  // those may be routine; the others raise a flag
   })), "None.");
 }

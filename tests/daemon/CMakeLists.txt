@@ -1,5 +1,5 @@
-hairtrigger_test(daemon_test SOURCES failover_test.cpp joiner_test.cpp pipeline_test.cpp section_book_test.cpp store_test.cpp
-  LIBRARIES hairtrigger_tools)
+hairtrigger_test(daemon_test SOURCES error_store_test.cpp failover_test.cpp joiner_test.cpp pipeline_test.cpp
+  section_book_test.cpp store_test.cpp LIBRARIES hairtrigger_tools)
 
 add_executable(faulty_serve faulty_serve.cpp)
 target_link_libraries(faulty_serve PRIVATE hairtrigger_tools)

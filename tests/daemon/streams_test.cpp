@@ -177,6 +177,29 @@ TEST_F(Streams, WithoutAMenuOnlyResultsAreSentAndAFailedEventIsStillKept) {
   EXPECT_TRUE(std::holds_alternative<EventView>(replayed.await("event", failed.size()).at(0).body));
 }
 
+TEST_F(Streams, ALastingFaultLeavesRoomOnDiskForARareOneAndIsStillPublished) {
+  configure("menu: {All: {prescale: 1}}");
+  Program daemon(serve({"limits.hits=1", "errors.max_mib=1"}));
+  Consumer consumer(output);
+  send(20 * kEvents);
+  consumer.await("error", sent);
+  const std::array<uint32_t, 1> noCrystal{1};
+  const std::array<uint16_t, ecal::kSamples> samples{};
+  EventView rare = collisions.event(0);
+  rare.ecal = {noCrystal, samples, {}};
+  send(source, encode({.id = {1, 1, sent++}}, rare));
+  consumer.await("error", sent);
+  expectAllPublished(daemon);
+
+  std::set<uint64_t> kept;
+  for (const auto& file : std::filesystem::directory_iterator(state + "/errors")) {
+    for (const uint64_t number : Contents(file.path()).numbers) kept.insert(number);
+  }
+  EXPECT_THAT(kept, testing::Contains(sent - 1));
+  EXPECT_LT(kept.size(), sent / 2);
+  EXPECT_THAT(daemon.log(), HasSubstr("events flagged too_many_hits have had their share"));
+}
+
 TEST_F(Streams, DetectorsOnSeparateLinksAreJoinedAndALoneHalfGoesToTheErrorStream) {
   configure("menu: {All: {prescale: 1}}");
   const std::string ecalInput = "ipc://" + folder / "ecal";

@@ -47,6 +47,12 @@ tests:
         values: 0x9 1x30
       - series: 'hairtrigger_error_events_not_stored_total{job="hairtrigger",instance="a"}'
         values: 0x9 1x30
+      - series: 'hairtrigger_error_events_repeated_total{job="hairtrigger",instance="a"}'
+        values: 0x40
+      - series: 'hairtrigger_error_events_not_stored_total{job="hairtrigger",instance="b"}'
+        values: 7+100x40
+      - series: 'hairtrigger_error_events_repeated_total{job="hairtrigger",instance="b"}'
+        values: 0+100x40
       - series: 'hairtrigger_events_rejected_total{job="hairtrigger",instance="a",reason="shed"}'
         values: 0x9 1x30
       - series: 'hairtrigger_events_rejected_total{job="hairtrigger",instance="a",reason="malformed"}'
@@ -212,7 +218,27 @@ tests:
         values: 0+5x9 50+20x20
       - series: 'hairtrigger_events_flagged_total{job="hairtrigger",instance="a",flag="fed_error"}'
         values: 0+400x9 4000+900x20
+      - series: 'hairtrigger_events_flagged_total{job="hairtrigger",instance="a",flag="missing_fed"}'
+        values: 0+50x9 500+900x20
+      - series: 'hairtrigger_events_flagged_total{job="hairtrigger",instance="a",flag="wrong_gains"}'
+        values: 0+400x9 4000+9000x20
+      - series: 'hairtrigger_events_reconstructed_total{job="hairtrigger",instance="b"}'
+        values: 0+10000x30
+      - series: 'hairtrigger_detector_errors_total{job="hairtrigger",instance="b",kind="error_words"}'
+        values: 0+50000x30
     alert_rule_test:
+      - {alertname: HairtriggerFedsLost, eval_time: 10m}
+      - alertname: HairtriggerFedsLost
+        eval_time: 22m
+        exp_alerts:
+          - exp_labels: {job: hairtrigger, instance: a, flag: missing_fed, severity: critical}
+            exp_annotations: {summary: "More than 1 % of the events are flagged missing_fed."}
+      - {alertname: HairtriggerWrongConditions, eval_time: 9m}
+      - alertname: HairtriggerWrongConditions
+        eval_time: 22m
+        exp_alerts:
+          - exp_labels: {job: hairtrigger, instance: a, flag: wrong_gains, severity: critical}
+            exp_annotations: {summary: "More than 5 % of the events are flagged wrong_gains."}
       - {alertname: HairtriggerEventsNotReconstructed, eval_time: 10m}
       - alertname: HairtriggerEventsNotReconstructed
         eval_time: 22m
@@ -257,6 +283,30 @@ tests:
         exp_alerts:
           - exp_labels: {job: hairtrigger, axis: x, severity: warning}
             exp_annotations: {summary: "The beam is over 100 um from the assumed x."}
+
+  - interval: 1m
+    input_series:
+      - series: 'hairtrigger_event_beam_offset_meters_count{job="hairtrigger",instance="a"}'
+        values: 0+1000x30
+      - series: 'hairtrigger_event_beam_offset_meters_sum{job="hairtrigger",instance="a"}'
+        values: 0+0.09x14 1.35+0.12x15
+      - series: 'hairtrigger_event_error_scale_count{job="hairtrigger",instance="a"}'
+        values: 0+1000x30
+      - series: 'hairtrigger_event_error_scale_sum{job="hairtrigger",instance="a"}'
+        values: 0+1250x14 18750+1400x15
+    alert_rule_test:
+      - {alertname: HairtriggerBeamOffset, eval_time: 14m}
+      - alertname: HairtriggerBeamOffset
+        eval_time: 26m
+        exp_alerts:
+          - exp_labels: {job: hairtrigger, severity: warning}
+            exp_annotations: {summary: "Events find the beam over 100 um from the conditions' beam spot."}
+      - {alertname: HairtriggerErrorScale, eval_time: 14m}
+      - alertname: HairtriggerErrorScale
+        eval_time: 26m
+        exp_alerts:
+          - exp_labels: {job: hairtrigger, severity: warning}
+            exp_annotations: {summary: "Events find residuals over 1.3 times those expected."}
 
   - interval: 1m
     input_series:

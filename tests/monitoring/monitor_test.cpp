@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "config/config.hpp"
+#include "daemon/monitor/page_data.hpp"
 #include "tests/monitoring/http_client.hpp"
 
 namespace hairtrigger {
@@ -61,6 +62,37 @@ TEST(Monitor, CountsEveryResultOfEveryThread) {
        R"(latency_seconds_bucket{le="0.0007"} 0)", R"(latency_seconds_bucket{le="0.001"} 9960)",
        "latency_seconds_sum 809.96", "latency_seconds_count 10000", R"(batch_events_bucket{le="128"} 0)",
        R"(batch_events_bucket{le="256"} 40)"});
+}
+
+TEST(Monitor, SumsWhatEventsMeasureOfThemselves) {
+  Monitor monitor({}, [] { return Status{}; });
+  monitor.observeResult({}, {});  // it measured nothing
+  ResultView result;
+  for (const SelfCalibration& measured :
+       {SelfCalibration{400, 1, 12.5F, -25, 6.25F, 1, 0}, {500, 2, 12.5F, -25, 6.25F, 1.5F, 50}}) {
+    result.calibration = measured;
+    monitor.observeResult({}, result);
+  }
+  expectLines(ask(monitor.address(), "GET /metrics"),
+              {R"(event_beam_position_meters_sum{axis="x"} 0.25)", R"(event_beam_position_meters_sum{axis="y"} -0.5)",
+               "event_beam_offset_meters_sum 0.125", "event_error_scale_sum 2.5", "event_error_scale_count 2",
+               "event_extra_hit_error_meters_sum 0.5", "event_second_searches_sum 1"});
+}
+
+TEST(Monitor, GivesThePageTheRecentMeans) {
+  monitor::Tallies tallies;
+  monitor::History history(tallies);
+  ResultView result;
+  result.calibration = {400, 1, 3, 3, 3, 3, 3};
+  tallies.add(result);
+  history.record({});
+  const auto json = [&] { return monitor::statusJson({{}, tallies}, history, tallies, {}); };
+  EXPECT_THAT(json(), HasSubstr(R"("beamOffset":null)"));
+  result.calibration = {400, 2, 0.5F, -4, 0.25F, 1.5F, 0};
+  tallies.add(result);
+  tallies.add({});
+  EXPECT_THAT(json(), HasSubstr(R"("selfCalibration":{"beamOffset":0.25,"beamX":0.5,"beamY":-4.0,"errorScale":1.5,)"
+                                R"("extraHitError":0.0,"secondSearches":1.0})"));
 }
 
 TEST(Monitor, ShowsTheStatusWhateverItsNames) {

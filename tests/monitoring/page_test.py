@@ -71,6 +71,7 @@ class PageTest(faulty_daemon.FaultyDaemonTest):
         self.daemon.send_signal(signal.SIGSTOP)
         self.await_text("#state", "unreachable")
         self.check_names_stay_text(status)
+        self.check_self_calibration(status)
         self.daemon.send_signal(signal.SIGCONT)
         self.await_text("#state", "idle")
         self.daemon.terminate()
@@ -105,6 +106,24 @@ class PageTest(faulty_daemon.FaultyDaemonTest):
         for expected in (["Tracks20", "Tracks200"], ["Tracks200", "Tracks20"]):
             self.browser.find_element("css selector", "#paths th button").click()
             self.assertEqual([row[0] for row in self.rows("paths")], expected)
+
+    def check_self_calibration(self, status: Any) -> None:
+        def shown(offset: float | None, scale: float | None) -> Any:
+            measured = {"beamX": 0.016, "beamY": -0.012, "beamOffset": offset, "errorScale": scale,
+                        "extraHitError": 0.004, "secondSearches": 0.25}
+            return self.browser.execute_script("""const status = arguments[0];
+                return import("./status.js").then(({ assess, drawStatus }) => {
+                  drawStatus(status);
+                  const warnings = [...document.querySelectorAll("#tiles .warning")].map((tile) => tile.textContent);
+                  return [...warnings, ...assess(status).notices.map((notice) => notice.text)];
+                })""", {**status, "inputAge": 0, "selfCalibration": measured})
+
+        self.assertEqual(shown(None, None), [])
+        self.assertEqual(shown(0.009, 1.25), [])
+        self.assertEqual(shown(0.02, 1), ["Beam offset200 µmat x 160 µm, y -120 µm",
+                                          "The beam is 200 µm from the conditions' beam spot."])
+        self.assertEqual(shown(0.001, 1.5), ["Error scale1.50+40 µm; 25 % searched twice",
+                                             "Residuals are 1.5 times those expected: check the alignment."])
 
     def check_names_stay_text(self, status: Any) -> None:
         name = "<b>tracks20</b>"
