@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <utility>
 
 #include "kernels/ecal/ratio_method.hpp"
 
@@ -147,14 +148,18 @@ void digitise(const ecal::Detector& detector, uint32_t cell, const Frame& signal
   const ecal::Crystal& crystal = detector.crystals[cell];
   const auto noise = correlatedNoise(detector.correlations[ecal::correlationsIndex(ecal::inBarrel(cell), 0)], random);
   digis.detid.push_back(ecal::detidOf(cell));
-  for (uint32_t i = 0; i < kSamples; ++i) {
-    uint32_t word = ecal::kFullScale;  // saturated, unless some gain holds it; the highest such wins
-    for (uint32_t index = ecal::kGains; index-- > 0;) {
-      const ecal::Gain& gain = crystal.gains[index];
-      const float level = gain.mean + signal[i] / gain.scale + gain.rms * fault.noiseFactor * noise[i];
-      const float counts = std::max(std::round(level), 0.F);
-      if (counts <= ecal::kFullScale) word = (index + 1) << ecal::kGainShift | static_cast<uint32_t>(counts);
-    }
+  uint32_t index = 0, held = 0;  // of the gain, or kGains for saturation; and for how many samples
+  for (uint32_t i = 0; i < kSamples; ++i, ++held) {
+    const auto countsAt = [&](uint32_t gainIndex) {
+      const ecal::Gain& gain = crystal.gains[gainIndex];
+      return std::max(std::round(gain.mean + signal[i] / gain.scale + gain.rms * fault.noiseFactor * noise[i]), 0.F);
+    };
+    uint32_t next = held < ecal::kHeldSamples ? index : 0;
+    while (next < ecal::kGains && countsAt(next) > ecal::kFullScale) ++next;
+    if (next != std::exchange(index, next)) held = 0;
+    const uint32_t word = index < ecal::kGains
+                              ? (index + 1) << ecal::kGainShift | static_cast<uint32_t>(countsAt(index))
+                              : ecal::kFullScale;
     digis.samples.push_back(fault.stuckWord.value_or(word));
   }
 }
@@ -181,9 +186,10 @@ EcalDigis readOut(const ecal::Detector& detector, const Deposits& deposits, Rand
     for (uint32_t b = 0; b < kSamples; ++b) {
       amplitudes[b] = (deposits.soft[twinOf(cell, b)] + (b == kPeakSample ? deposits.hard[cell] : 0)) / gevPerCount;
     }
-    addPulses(detector, cell, amplitudes, faults.clockShift, signal);
+    const float delay = faults.clockShift - detector.timeConstants[cell];
+    addPulses(detector, cell, amplitudes, delay, signal);
     spike[kPeakSample] = fault.spikeEnergy / gevPerCount;
-    if (fault.spikeEnergy > 0) addPulses(detector, cell, spike, faults.clockShift + fault.spikeDelay, signal);
+    if (fault.spikeEnergy > 0) addPulses(detector, cell, spike, delay + fault.spikeDelay, signal);
     digitise(detector, cell, signal, fault, digis, random);
   }
   return digis;

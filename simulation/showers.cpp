@@ -59,7 +59,7 @@ uint32_t cellTowards(Point point) {
   using namespace ecal;  // NOLINT(google-build-using-namespace)
   const auto nearest = [](float x) { return static_cast<int32_t>(std::lround(std::clamp(x, -1e4F, 1e4F))); };
   const bool forward = point.z > 0;
-  const int32_t ring = std::max(nearest(std::asinh(std::abs(point.z) / transverse(point)) / kBarrelPitch), 1);
+  const int32_t ring = nearest(std::asinh(std::abs(point.z) / transverse(point)) / kBarrelPitch + 0.5F);
   if (ring <= kBarrelRows / 2) {
     const float turns = std::atan2(point.y, point.x) / (2 * std::numbers::pi_v<float>);
     return barrelCell(rowOfRing(forward, ring), nearest(turns * kBarrelColumns + kColumnAtPhi0));

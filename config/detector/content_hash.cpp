@@ -28,7 +28,8 @@ uint64_t contentHash(const PixelDetector& detector) {
 
 uint64_t contentHash(const ecal::Detector& detector) {
   uint64_t hash = 0;
-  addLists(hash, detector.cells, detector.dead, detector.crystals);
+  addLists(hash, detector.cells, detector.dead, detector.noisy, detector.crystals, detector.timeConstants,
+           detector.positions);
   for (const auto& values : detector.pulses) addLists(hash, values);
   for (const auto& values : detector.covariances) addLists(hash, values);
   for (const auto& values : detector.correlations) addLists(hash, values);

@@ -85,7 +85,7 @@ PulseCovariance readCovariance(File& file, auto readKey) {
   return covariance;
 }
 
-/// Later files refine earlier ones.
+/// Later files refine earlier ones. Those that name dead crystals come first, for the others to know them.
 class Loader {
  public:
   explicit Loader(std::filesystem::path folder) : folder_(std::move(folder)) {
@@ -95,13 +95,16 @@ class Loader {
                                         {"pulse_templates.csv", "subdet", &Loader::readPulses},
                                         {"pulse_covariances.csv", "subdet", &Loader::readCovariances},
                                         {"sample_correlations.csv", "subdet", &Loader::readCorrelations}}};
-    const std::array<Source, 7> refinements{{{"pedestals_simulated.csv", "slot", &Loader::readSlots},
-                                             {"pedestals.csv", "detid", &Loader::readPedestals},
-                                             {"crystal_templates.csv", "detid", &Loader::readCrystalPulses},
-                                             {"crystal_covariances.csv", "detid", &Loader::readCrystalCovariances},
-                                             {"intercalibration.csv", "detid", &Loader::readFactors},
-                                             {"laser_corrections.csv", "detid", &Loader::readFactors},
-                                             {"dead_channels.csv", "detid", &Loader::readDead}}};
+    const std::array<Source, 10> refinements{{{"dead_channels.csv", "detid", &Loader::readDead},
+                                              {"channel_status.csv", "detid", &Loader::readStatus},
+                                              {"intercalibration.csv", "detid", &Loader::readFactors},
+                                              {"laser_corrections.csv", "detid", &Loader::readFactors},
+                                              {"pedestals_simulated.csv", "slot", &Loader::readSlots},
+                                              {"pedestals.csv", "detid", &Loader::readPedestals},
+                                              {"crystal_templates.csv", "detid", &Loader::readCrystalPulses},
+                                              {"crystal_covariances.csv", "detid", &Loader::readCrystalCovariances},
+                                              {"time_constants.csv", "detid", &Loader::readTimeConstants},
+                                              {"positions.csv", "detid", &Loader::readPositions}}};
     const auto present = [&](const Source& source) { return exists(symlink_status(folder_ / source.name)); };
     if (std::ranges::any_of(basics, present) || std::ranges::none_of(refinements, present)) {
       for (const Source& source : basics) read(source);
@@ -114,6 +117,7 @@ class Loader {
   [[nodiscard]] const std::vector<std::string>& files() const { return files_; }
 
   Detector take() {
+    detector_.dead.assign(dead_.begin(), dead_.end());
     detector_.id = fmt::format("{:016x}", contentHash(detector_));
     return std::move(detector_);
   }
@@ -157,6 +161,11 @@ class Loader {
       file.claim(cell);
       readRow(detector_.crystals[cell], cell);
     }
+  }
+
+  /// Databases hold zeros for a dead crystal, which then keeps its values.
+  bool isBlank(File& file, uint32_t cell, const std::string& column) const {
+    return dead_.contains(cell) && file.number(column, -INFINITY, INFINITY) == 0;
   }
 
   void readLayout(File& file) {
@@ -222,11 +231,14 @@ class Loader {
   }
 
   void readPedestals(File& file) {
-    forEachCrystal(file, [&](Crystal& crystal, uint32_t) { crystal.gains = readGains(file); });
+    forEachCrystal(file, [&](Crystal& crystal, uint32_t cell) {
+      if (!isBlank(file, cell, "rms12")) crystal.gains = readGains(file);
+    });
   }
 
   void readCrystalPulses(File& file) {
-    forEachCrystal(file, [&](Crystal& crystal, uint32_t) {
+    forEachCrystal(file, [&](Crystal& crystal, uint32_t cell) {
+      if (isBlank(file, cell, "t2")) return;
       crystal.pulse = static_cast<uint32_t>(detector_.pulses.size());
       detector_.pulses.push_back(readPulse(file));
     });
@@ -239,18 +251,57 @@ class Loader {
     });
   }
 
+  /// A factor of 0 says that the crystal is dead.
   void readFactors(File& file) {
-    forEachCrystal(file,
-                   [&](Crystal& crystal, uint32_t) { crystal.gevPerCount *= file.number("factor", 0.01F, 100.F); });
+    forEachCrystal(file, [&](Crystal& crystal, uint32_t cell) {
+      if (file.number("factor", 0.F, 100.F) == 0) {
+        dead_.insert(cell);
+      } else {
+        crystal.gevPerCount *= file.number("factor", 0.01F, 100.F);
+      }
+    });
   }
 
   void readDead(File& file) {
-    forEachCrystal(file, [&](Crystal&, uint32_t cell) { detector_.dead.push_back(cell); });
-    std::ranges::sort(detector_.dead);
+    forEachCrystal(file, [&](Crystal&, uint32_t cell) { dead_.insert(cell); });
+  }
+
+  /// CMS's codes, taken as its high-level trigger takes them.
+  void readStatus(File& file) {
+    constexpr uint32_t kCodeBits = 0x1F, kFirstDead = 10, kLast = 14;
+    constexpr std::array kNoisyCodes{4U, 8U, 9U};
+    forEachCrystal(file, [&](Crystal&, uint32_t cell) {
+      const uint32_t code = file.number<uint32_t>("status", 0, UINT16_MAX) & kCodeBits;
+      if (code > kLast)
+        file.fail(fmt::format("the low five bits of status are {}, not a code from 0 to {}", code, kLast));
+      if (code >= kFirstDead) dead_.insert(cell);
+      if (std::ranges::count(kNoisyCodes, code) != 0) detector_.noisy.push_back(cell);
+    });
+    std::ranges::sort(detector_.noisy);
+  }
+
+  void readTimeConstants(File& file) {
+    forEachCrystal(file, [&](Crystal&, uint32_t cell) {
+      detector_.timeConstants[cell] = file.number("time", -kSampleNs, kSampleNs);
+    });
+  }
+
+  void readPositions(File& file) {
+    constexpr float kFurthest = 0.1F;  // CMS's real places are within 0.04
+    forEachCrystal(file, [&](Crystal&, uint32_t cell) {
+      const Position position{cell, file.number("eta", -5.F, 5.F), file.number("phi", -7.F, 7.F)};
+      if (displacementOf(position) > kFurthest) {
+        file.fail(fmt::format("eta and phi (rad) must be within {} of this crystal's nominal {:.3f} and {:.3f}",
+                              kFurthest, placeOf(cell).eta, placeOf(cell).phi));
+      }
+      detector_.positions.push_back(position);
+    });
+    std::ranges::sort(detector_.positions, {}, &Position::cell);
   }
 
   std::filesystem::path folder_;
   std::vector<std::string> files_;
+  std::set<uint32_t> dead_;
   Detector detector_ = nominalDetector();
 };
 

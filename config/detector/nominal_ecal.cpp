@@ -92,7 +92,10 @@ Detector nominalDetector() {
   return {.id = "nominal",
           .cells = cellsOf(rows),
           .dead = {},
+          .noisy = {},
           .crystals = std::move(crystals),
+          .timeConstants = std::vector<float>(kCells),
+          .positions = {},
           .pulses = {kBarrelPulse, kEndcapPulse},
           .covariances = {covarianceOf(kBarrelCovariance), covarianceOf(kEndcapCovariance)},
           .correlations = kCorrelations};

@@ -77,19 +77,23 @@ struct FitAmplitudes : EcalStage<FitAmplitudes> {
     const bool poor = work.hits.chi2[hit] > scene.settings.fit.poorChi2;
     float amplitude = work.hits.amplitude[hit];
     if (gainFlags != 0 && !isFitted(scene.settings, channel, gainFlags)) {
-      amplitude = saturated ? saturatedAmplitude(channel) : channel.signal(kPeakSample) / pulse[kPulsePeak];
+      amplitude = saturated ? saturatedAmplitude(channel) : channel.peakAmplitude(scene.tables);
     }
     // The amplifier's slew limit distorts the rise of a pulse that switches gain, which spoils its fit.
     const bool recovered = saturated || (gainFlags != 0 && poor);
     const float energy = (recovered ? recoveredAmplitude(channel, pulse) : amplitude) * channel.crystal->gevPerCount;
     const bool early = saturated && channel.signal(kPeakSample - kPulsePeak) > channel.signal(kPeakSample) / 2;
     const bool working = holds(scene.tables.working, channel.cell);
+    const bool badFrame = working && gainFlags != 0 && channel.hasBadFrame();
+    if (badFrame) Team::add(work.counters->summary.badFrames, 1U);
 
+    work.measured[hit] = working && !badFrame ? greater(energy, 0.F) : kUnmeasured;
     work.hits.detid[hit] = detidOf(channel.cell);
     work.hits.amplitude[hit] = amplitude;
     work.hits.energy[hit] = energy;
     work.hits.flags[hit] = gainFlags | (poor ? kPoorFit : 0) | (recovered ? kRecovered : 0) | (early ? kOutOfTime : 0) |
-                           (converged ? 0 : kNotConverged) | (working ? 0 : kDead);
+                           (converged ? 0 : kNotConverged) | (working ? 0 : kDead) | (badFrame ? kBadFrame : 0) |
+                           (holds(scene.tables.noisy, channel.cell) ? kNoisy : 0);
     work.hits.pedestal[hit] = channel.read ? channel.gain(kPeakSample).mean : 0;
     work.hits.jitter[hit] = work.hits.time[hit] = 0;
     if (working && !saturated && energy >= scene.settings.minTimedEnergy) {
@@ -99,9 +103,7 @@ struct FitAmplitudes : EcalStage<FitAmplitudes> {
 
   /// CMSSW's rule: a constant if saturation begins at the peak.
   HOST_DEVICE static float saturatedAmplitude(const Channel& channel) {
-    uint32_t first = 0;
-    while (channel.gainId(first) != 0) ++first;
-    return first == kPeakSample ? 12.F * kFullScale : channel.signal(kPeakSample);
+    return channel.firstSaturated() == kPeakSample ? 12.F * kFullScale : channel.signal(kPeakSample);
   }
 
   /// Saturation and the slew limit only ever lower a sample, so each gives a lower bound.

@@ -1,21 +1,24 @@
-// Judges each hit by its neighbours: estimates dead crystals, flags spikes, and sums what is left.
+// Judges each hit by the others: flags spikes and wrong times, estimates what was not measured, and sums what is left.
 #pragma once
 
-#include "kernels/ecal/stage.hpp"
+#include "kernels/ecal/channel.hpp"
+#include "kernels/ecal/spikes.hpp"
 
 namespace hairtrigger::ecal {
 
 struct CleanHits : EcalStage<CleanHits> {
   static constexpr const char* kName = "ecal_clean";
+  using Shared = Clock::Shared;
 
   template <class Team>
-  HOST_DEVICE static void process(Team& team, Shared& /*shared*/, const Scene& scene) {
+  HOST_DEVICE static void process(Team& team, Shared& shared, const Scene& scene) {
     const Work& work = scene.work;
+    const Clock clock(team, shared, *work.counters);
     uint64_t sumEt = 0, sumEx = 0, sumEy = 0;
     team.forShare(work.counters->summary.hits, [&](uint32_t hit) {
       const uint32_t cell = work.cell[hit];
       const Place place = scene.tables.places[cell];
-      const float et = usableEnergy(scene, hit, cell, place.sinTheta) * place.sinTheta;
+      const float et = usableEnergy(scene, clock, hit, cell, place.sinTheta) * place.sinTheta;
       work.eta[hit] = place.eta;
       work.phi[hit] = place.phi;
       work.et[hit] = et;
@@ -33,50 +36,51 @@ struct CleanHits : EcalStage<CleanHits> {
 
  private:
   /// Completes the hit's energy and flags. Returns 0 for noise and spikes.
-  HOST_DEVICE static float usableEnergy(const Scene& scene, uint32_t hit, uint32_t cell, float sinTheta) {
+  HOST_DEVICE static float usableEnergy(const Scene& scene, const Clock& clock, uint32_t hit, uint32_t cell,
+                                        float sinTheta) {
     const HitColumns<Out>& hits = scene.work.hits;
-    if ((hits.flags[hit] & kDead) != 0) {
-      hits.energy[hit] = estimate(scene, cell, sinTheta);
-    } else if (inBarrel(cell) && hits.energy[hit] * sinTheta > scene.settings.spikes.minEt && isSpike(scene, hit)) {
-      hits.flags[hit] |= kSpike;
-      return 0;
+    const SpikeFinder spikes{scene, clock};
+    const float measured = scene.work.measured[hit];
+    if (measured == kUnmeasured) {
+      hits.energy[hit] = estimate(spikes, cell, sinTheta);
+    } else if ((hits.flags[hit] & kTimed) != 0) {
+      applyClock(scene, clock, hit);
     }
-    return hits.energy[hit] > scene.settings.at(cell).minHitEnergy ? hits.energy[hit] : 0;
+    if (hits.energy[hit] <= scene.settings.at(cell).minHitEnergy) return 0;
+    if (!spikes.isSpike({cell, measured}, sinTheta)) return hits.energy[hit];
+    hits.flags[hit] |= kSpike;
+    return 0;
   }
 
-  /// Dead crystals give 0, so this reads nothing that the stage writes.
-  HOST_DEVICE static float measuredAt(const Scene& scene, uint32_t cell) {
-    const uint32_t hit = holds(scene.tables.working, cell) ? scene.work.hitAt(cell) : kNone;
-    return hit == kNone ? 0 : greater(scene.work.hits.energy[hit], 0.F);
+  /// The fit gives up to 3 % of a pulse to the next crossing for each ns that it is off, while its peak hardly changes.
+  HOST_DEVICE static void applyClock(const Scene& scene, const Clock& clock, uint32_t hit) {
+    const HitColumns<Out>& hits = scene.work.hits;
+    if (clock.lateness(scene, hit) != 0) hits.flags[hit] |= kOutOfTime;
+    if (!clock.shifts(hits.time[hit])) return;
+    const Channel channel(scene, hit);
+    hits.energy[hit] = channel.peakAmplitude(scene.tables) * channel.crystal->gevPerCount;
+    hits.flags[hit] |= kRecovered;
   }
 
   /// A shower that is centred on the crystal lights its neighbours evenly; one beside it, only those on that side.
-  HOST_DEVICE static float estimate(const Scene& scene, uint32_t dead, float sinTheta) {
-    float sum = 0, alongRows = 0, alongColumns = 0;
-    forEachNeighbour(dead, [&](uint32_t cell, int32_t rows, int32_t columns) {
-      const float energy = measuredAt(scene, cell);
+  HOST_DEVICE static float estimate(const SpikeFinder& spikes, uint32_t centre, float sinTheta) {
+    // Two channels must not make a shower of a dead crystal. A real one leaves it up to 10 times what the others hold.
+    constexpr float kMostOverOthers = 20;
+    float sum = 0, alongRows = 0, alongColumns = 0, first = 0, second = 0;
+    forEachNeighbour(centre, [&](uint32_t cell, int32_t rows, int32_t columns) {
+      const float energy = spikes.measuredAt(cell);
+      if (energy <= 0 || spikes.isSpike({cell, energy}, sinTheta)) return;
       sum += energy;
       alongRows += energy * rows;
       alongColumns += energy * columns;
+      second = clamped(energy, second, first);
+      first = greater(first, energy);
     });
-    const DeadSettings& settings = scene.settings.dead;
+    const DeadSettings& settings = spikes.scene.settings.dead;
     if (sum * sinTheta <= settings.minShowerEt) return sum / 8;
     const float evenness = greater(1 - greater(abs(alongRows), abs(alongColumns)) / sum, 0.F);
-    return settings.showerWeight * sum * evenness * sqrt(evenness);
-  }
-
-  /// A particle that hits a barrel photodiode makes an early pulse, in one crystal alone.
-  HOST_DEVICE static bool isSpike(const Scene& scene, uint32_t hit) {
-    const HitColumns<Out>& hits = scene.work.hits;
-    if ((hits.flags[hit] & kOutOfTime) != 0 && hits.time[hit] < 0) return true;
-    float cross = 0;
-    bool seen = true;  // a shower could hide in a dead neighbour, or beyond the barrel's end
-    forEachNeighbour(scene.work.cell[hit], [&](uint32_t cell, int32_t rows, int32_t columns) {
-      if (rows != 0 && columns != 0) return;
-      cross += measuredAt(scene, cell);
-      seen = seen && holds(scene.tables.working, cell);
-    });
-    return seen && 1 - cross / hits.energy[hit] > scene.settings.spikes.maxSwissCross;
+    const float others = greater(sum - first - second, 0.F);
+    return lesser(settings.showerWeight * sum * evenness * sqrt(evenness), kMostOverOthers * others);
   }
 };
 

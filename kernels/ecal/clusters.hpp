@@ -23,12 +23,12 @@ struct FindSeeds : EcalStage<FindSeeds> {
       const float et = work.et[seed];
       const Window window = Window::ofSeed(scene, seed);
       team.once([&] { shared.beaten = 0; });
-      window.forEachHit(team, work, [&](uint32_t hit, float /*deltaEta*/, float /*deltaPhi*/) {
+      window.forEachHit(team, scene, [&](uint32_t hit, float /*deltaEta*/, float /*deltaPhi*/) {
         if (work.et[hit] > et || (work.et[hit] == et && hit < seed)) Team::raise(shared.beaten, 1);
       });
       if (team.agree(shared.beaten) != 0) return;
       team.once([&] { work.seeds[Team::add(work.counters->seeds, 1U)] = seed; });
-      window.forEachHit(team, work, [&](uint32_t hit, float deltaEta, float deltaPhi) {
+      window.forEachHit(team, scene, [&](uint32_t hit, float deltaEta, float deltaPhi) {
         const uint64_t distance = std::bit_cast<uint32_t>(square(deltaEta) + square(deltaPhi));
         Team::lower(work.claims[hit], distance << 32 | seed);
       });
@@ -79,7 +79,7 @@ struct MeasureClusters : EcalStage<MeasureClusters> {
     const Window own = Window::ofSeed(scene, seed);
     const Window wide{own.centre, greater(own.halfEta, cone), greater(own.halfPhi, cone)};
     Sums sums{};
-    wide.forEachHit(team, work, [&](uint32_t hit, float deltaEta, float deltaPhi) {
+    wide.forEachHit(team, scene, [&](uint32_t hit, float deltaEta, float deltaPhi) {
       const float et = work.et[hit];
       if (static_cast<uint32_t>(work.claims[hit]) == seed) {
         sums[kEnergy] += toFixed(work.hits.energy[hit]);

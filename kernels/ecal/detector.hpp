@@ -36,11 +36,20 @@ struct alignas(16) Crystal {
   uint32_t pulse = 0, covariance = 0;  ///< indices in the detector's lists
 };
 
+/// Takes the place of a crystal's nominal one.
+struct Position {
+  uint32_t cell;
+  float eta, phi;
+};
+
 struct Detector {
   std::string id;
-  std::vector<uint32_t> cells;    ///< those with a crystal, rising
-  std::vector<uint32_t> dead;     ///< some of those
-  std::vector<Crystal> crystals;  ///< for every cell
+  std::vector<uint32_t> cells;       ///< those with a crystal, rising
+  std::vector<uint32_t> dead;        ///< some of those
+  std::vector<uint32_t> noisy;       ///< likewise
+  std::vector<Crystal> crystals;     ///< for every cell
+  std::vector<float> timeConstants;  ///< for every cell: ns to add to its time
+  std::vector<Position> positions;   ///< by cell
   std::vector<Pulse> pulses;
   std::vector<PulseCovariance> covariances;
   std::array<Correlations, 2 * kGains> correlations{};  ///< see correlationsIndex
@@ -56,6 +65,10 @@ struct alignas(8) Place {
   float pitch;  ///< its size in eta or phi
 };
 
+/// In the nominal geometry.
 Place placeOf(uint32_t cell);
+
+/// From the nominal place, in eta or in phi, whichever is more.
+float displacementOf(const Position& position);
 
 }  // namespace hairtrigger::ecal

@@ -12,6 +12,7 @@ inline constexpr float kSampleNs = 25;
 inline constexpr uint32_t kPeakSample = 5;  ///< of an in-time pulse; also the in-time crossing's index
 inline constexpr uint32_t kGainShift = 12;  ///< a sample's ADC count is below this bit, and its gain id in the next two
 inline constexpr uint32_t kFullScale = (1U << kGainShift) - 1;
+inline constexpr uint32_t kHeldSamples = 5;  ///< the electronics keep a lower gain for at least so many
 
 template <template <class> class Column>
 struct DigiColumns {
@@ -30,8 +31,10 @@ enum HitFlag : uint16_t {
   kGain1 = 32,
   kNotConverged = 64,
   kTimed = 128,
-  kSpike = 256,  ///< left out of clusters and sums
-  kDead = 512,   ///< the energy is from its neighbours
+  kSpike = 256,      ///< left out of clusters and sums
+  kDead = 512,       ///< the energy is from its neighbours
+  kBadFrame = 1024,  ///< the gain ids are impossible; the energy is from its neighbours
+  kNoisy = 2048,     ///< by its channel status
 };
 
 /// Hits by CMS's hashed index. Amplitudes are in counts of gain 12.
@@ -42,7 +45,7 @@ struct HitColumns {
   Column<uint16_t> flags;
   Column<float> energy, pedestal;
   Column<float> jitter;  ///< in samples
-  Column<float> time;    ///< in ns, less the offset
+  Column<float> time;    ///< in ns, with the crystal's constant and less the offset
   std::array<Column<float>, kSamples - 1> outOfTime;
 };
 

@@ -31,8 +31,8 @@ void placeArrays(Work& plan, Arena& arena) {
   arena.place(plan.channels, plan.channelStart);
   arena.place(kSetWords, plan.blocks);
   arena.placeColumns(hits, plan.hits);
-  arena.place(hits, plan.cell, plan.firstSample, plan.eta, plan.phi, plan.et, plan.claims, plan.timed, plan.candidates,
-              plan.seeds);
+  arena.place(hits, plan.cell, plan.firstSample, plan.measured, plan.eta, plan.phi, plan.et, plan.claims, plan.timed,
+              plan.candidates, plan.seeds);
   arena.placeColumns(plan.clusterCapacity, plan.clusters);
   arena.place(plan.clusterCapacity, plan.order);
 }

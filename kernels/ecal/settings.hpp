@@ -5,11 +5,16 @@
 
 namespace hairtrigger::ecal {
 
+struct OutOfTimeSettings {
+  float noiseTerm, constantTerm, sigmas;
+};
+
 /// Those that the barrel and the endcaps have apart.
 struct PartSettings {
   bool maxSample;
   float timeOffset;
   float minHitEnergy;
+  OutOfTimeSettings outOfTime;  ///< the defaults are CMS's
 };
 
 struct FitSettings {
@@ -36,8 +41,8 @@ struct ClusterSettings {
 };
 
 struct Settings {
-  PartSettings barrel{true, 0.75F, 0.08F};
-  PartSettings endcap{false, 2, 0.3F};
+  PartSettings barrel{true, 0.75F, 0.08F, {28.5F, 0.6F, 5}};
+  PartSettings endcap{false, 2, 0.3F, {31.8F, 1, 1000}};
   FitSettings fit;
   float minTimedEnergy = 1;
   SpikeSettings spikes;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/ecal/channel.hpp"
+#include "kernels/ecal/clock.hpp"
 #include "kernels/ecal/ratio_method.hpp"
 
 namespace hairtrigger::ecal {
@@ -46,7 +47,7 @@ struct FindTimes : EcalStage<FindTimes> {
       team.forEach(packCount, [&](uint32_t pack) {
         const Weighted<Real> time = combine(packs[pack]);
         forEachLane<Real>(time.weight > 0.F && abs(time.value) < 1e6F, count - pack * kLanes<Real>, [&](uint32_t lane) {
-          record(scene, hits[pack * kLanes<Real> + lane], laneOf(time.value, lane) - kPeakSample);
+          record<Team>(scene, hits[pack * kLanes<Real> + lane], laneOf(time.value, lane) - kPeakSample);
         });
       });
     });
@@ -118,18 +119,15 @@ struct FindTimes : EcalStage<FindTimes> {
     return pack.method.refine(mean);
   }
 
+  template <class Team>
   HOST_DEVICE static void record(const Scene& scene, uint32_t hit, float jitter) {
-    // CMS's resolution in ns has a noise term and a constant one. A hit is out of time from five times that.
-    constexpr float kNoiseTerm = 28.5F, kConstantTerm = 0.6F;
     const HitColumns<Out>& hits = scene.work.hits;
     const uint32_t cell = scene.work.cell[hit];
-    const float time = jitter * kSampleNs - scene.settings.at(cell).timeOffset;
-    const float significance = hits.amplitude[hit] / scene.tables.crystals[cell].gains[0].rms;
-    const bool outOfTime =
-        significance > 10 && square(time / 5) > square(kNoiseTerm / significance) + square(kConstantTerm);
+    const float time = jitter * kSampleNs + scene.tables.timeConstants[cell] - scene.settings.at(cell).timeOffset;
     hits.jitter[hit] = jitter;
     hits.time[hit] = time;
-    hits.flags[hit] |= kTimed | (outOfTime ? kOutOfTime : 0);
+    hits.flags[hit] |= kTimed;
+    Clock::vote<Team>(scene, hit, time);
   }
 };
 

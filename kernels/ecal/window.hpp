@@ -19,11 +19,13 @@ struct Window {
 
   /// The team shares out visit(hit, deltaEta, deltaPhi) for the usable hits inside, and waits.
   template <class Team, class Visit>
-  HOST_DEVICE void forEachHit(Team& team, const Work& work, Visit visit) const {
+  HOST_DEVICE void forEachHit(Team& team, const Scene& scene, Visit visit) const {
     using Real = typename Team::Real;
-    const Interval<uint32_t> barrel = hitsIn(work, barrelRows(), 0, kBarrelRows, kBarrelColumns);
+    const Work& work = scene.work;
+    const Window nominal{centre, halfEta + scene.tables.displacement, halfPhi + scene.tables.displacement};
+    const Interval<uint32_t> barrel = hitsIn(work, nominal.barrelRows(), 0, kBarrelRows, kBarrelColumns);
     const Interval<uint32_t> endcap =
-        hitsIn(work, endcapRows(), endcapCell(centre.eta > 0, 0, 0), kEndcapSide, kEndcapSide);
+        hitsIn(work, nominal.endcapRows(), endcapCell(centre.eta > 0, 0, 0), kEndcapSide, kEndcapSide);
     const uint32_t barrelPacks = packsFor<Real>(barrel.high - barrel.low);
     const float *eta = work.eta, *phi = work.phi, *et = work.et;
     team.forEach(barrelPacks + packsFor<Real>(endcap.high - endcap.low), [&](uint32_t pack) {
@@ -39,13 +41,14 @@ struct Window {
   }
 
  private:
-  /// Hits are sorted by row, so those of a band of rows are a range. The band is widened to whole rows, with a margin.
+  /// Hits are sorted by row, so those of a band of rows are a range. It takes the rows whose centres lie in it,
+  /// with a margin.
   HOST_DEVICE static Interval<uint32_t> hitsIn(const Work& work, Interval<float> fromMiddle, uint32_t firstCell,
                                                int32_t rows, int32_t columns) {
     const auto hitsBefore = [&](float row) {
       return work.hitsBefore(firstCell + columns * static_cast<int32_t>(clamped<float>(row + rows / 2.F, 0, rows)));
     };
-    return {hitsBefore(fromMiddle.low - 0.6F), hitsBefore(fromMiddle.high + 1.6F)};
+    return {hitsBefore(fromMiddle.low + 0.4F), hitsBefore(fromMiddle.high + 0.6F)};
   }
 
   [[nodiscard]] HOST_DEVICE Interval<float> barrelRows() const {

@@ -12,10 +12,14 @@ inline constexpr float kFixedOne = 1 << 20;
 HOST_DEVICE uint64_t toFixed(float x) { return static_cast<int64_t>(clamped(x, -1e7F, 1e7F) * kFixedOne); }
 HOST_DEVICE float fromFixed(uint64_t sum) { return static_cast<float>(static_cast<int64_t>(sum)) / kFixedOne; }
 
+inline constexpr uint32_t kClockBins = 64;
+inline constexpr float kUnmeasured = -1;  ///< in place of an energy
+
 struct Counters {
   Summary summary;
   uint32_t timed, candidates, seeds;
-  uint64_t sumEt, sumEx, sumEy;  ///< in fixed point
+  uint64_t sumEt, sumEx, sumEy;                 ///< in fixed point
+  std::array<uint32_t, kClockBins> clockVotes;  ///< by time
 };
 
 /// 32 cells: which of them have a hit, and how many hits come before them.
@@ -42,6 +46,7 @@ struct Work {
   HitColumns<Out> hits;
   uint32_t* cell;
   uint32_t* firstSample;  ///< kNone for a dead crystal that was not read out
+  float* measured;        ///< the energy before cleaning, at least 0; kUnmeasured for a dead crystal or a bad frame
   float *eta, *phi;
   float* et;         ///< 0 unless the hit counts in clusters and sums
   uint64_t* claims;  ///< the nearest seed in the low half, its distance in the high
