@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "config/config.hpp"
+#include "config/detector/conditions_copy.hpp"
 #include "config/detector/nominal_ecal.hpp"
 #include "tests/support/ecal_files.hpp"
 #include "tests/support/files.hpp"
@@ -14,6 +15,11 @@ namespace {
 constexpr uint32_t kCell = 4321;
 
 std::string id() { return std::to_string(detidOf(kCell)); }
+
+/// With one row, for that cell.
+std::string tableOf(const std::string& columns, const std::string& values, uint32_t cell = kCell) {
+  return columns + "\n" + std::to_string(detidOf(cell)) + values + "\n";
+}
 
 Detector load(const Files& files) {
   const TemporaryFolder folder;
@@ -61,6 +67,44 @@ TEST(EcalConditions, EachFileSetsWhatItNames) {
   EXPECT_EQ(detector.crystals[detector.cells.back()].gevPerCount, 0.07F);
 }
 
+TEST(EcalConditions, StatusCodesMakeCrystalsNoisyOrDead) {
+  std::string table = "detid,status\n";
+  for (uint32_t code = 15; code-- > 0;) table += std::to_string(detidOf(code)) + "," + std::to_string(code + 64) + "\n";
+  const Detector detector = load({{"channel_status.csv", table}, {"dead_channels.csv", tableOf("detid", "", 12)}});
+  EXPECT_THAT(detector.noisy, testing::ElementsAre(4, 8, 9));
+  EXPECT_THAT(detector.dead, testing::ElementsAre(10, 11, 12, 13, 14));
+}
+
+TEST(EcalConditions, ADeadCrystalMayHaveZeros) {
+  Files files{{"pedestals.csv", tableOf(std::string("detid,") + kGainColumns, ",0,0,0,0,0,0,0,0")},
+              {"crystal_templates.csv", header("detid", "t", 12) + id() + ",0,0,0,0,0,0,0,0,0,0,0,0\n"}};
+  expectRefusal(files, "pedestals.csv:2: rms12 is 0");
+  files["intercalibration.csv"] = tableOf("detid,factor", ",0");
+  const Detector detector = load(files);
+  EXPECT_THAT(detector.dead, testing::ElementsAre(kCell));
+  files["dead_channels.csv"] = tableOf("detid", "");
+  EXPECT_EQ(load(files).id, detector.id);
+}
+
+TEST(EcalConditions, TimesAndPositionsLoadAndEachTableIsHashedAndCopied) {
+  const Files files{{"channel_status.csv", tableOf("detid,status", ",4")},
+                    {"positions.csv", tableOf("detid,eta,phi", ",-1.27,6.125")},
+                    {"time_constants.csv", tableOf("detid,time", ",-1.5")}};
+  const TemporaryFolder original, copy;
+  std::set<std::string> ids{load({{"dead_channels.csv", "detid\n"}}).id};
+  for (const auto& [name, text] : files) {
+    save(original / name, text);
+    EXPECT_TRUE(ids.insert(loadConditions(original / "").id).second) << name;
+  }
+  Config config;
+  config.ecalConditions = original / "";
+  copyConditions(config, copy / "");
+  const Detector detector = loadConditions(withConditionsIn(config, copy / "").ecalConditions);
+  EXPECT_EQ(detector.id, load(files).id);
+  EXPECT_EQ(detector.timeConstants[kCell], -1.5F);
+  EXPECT_THAT(detector.positions, testing::ElementsAre(testing::FieldsAre(kCell, -1.27F, 6.125F)));
+}
+
 TEST(EcalConditions, FaultsAreRefusedWithFileLineAndCause) {
   const auto changed = [](const std::string& name, const std::string& from, const std::string& to) {
     Files files = basicFiles();
@@ -82,6 +126,9 @@ TEST(EcalConditions, FaultsAreRefusedWithFileLineAndCause) {
   expectRefusal(changed("sample_correlations.csv", "0.4,0,0,0,0,0,0,0,0", "1,1,1,1,1,1,1,1,1"), "singular");
   expectRefusal({{"dead_channels.csv", "detid\n7\n"}}, "dead_channels.csv:2: 7 is not a crystal");
   expectRefusal({{"intercalibration.csv", "detid,factor\n" + id() + ",-1\n"}}, "factor is -1");
+  expectRefusal({{"channel_status.csv", tableOf("detid,status", ",15")}}, "are 15, not a code from 0 to 14");
+  expectRefusal({{"time_constants.csv", tableOf("detid,time", ",30")}}, "time is 30, not from -25 to 25");
+  expectRefusal({{"positions.csv", tableOf("detid,eta,phi", ",1.27,-0.15")}}, "nominal -1.264 and -0.148");
   expectRefusal({}, "ee_rows.csv: No such file");
   Files incomplete = basicFiles();
   incomplete.erase("pulse_templates.csv");

@@ -53,6 +53,10 @@ Files ecalFiles() {
   files["crystal_covariances.csv"] = header("detid,row", "c", 12) + matrixRows(id, "1e-6");
   files["intercalibration.csv"] = files["laser_corrections.csv"] = "detid,factor\n" + id + ",1.1\n";
   files["dead_channels.csv"] = "detid\n" + id + "\n";
+  files["channel_status.csv"] = "detid,status\n" + id + ",4\n";
+  files["time_constants.csv"] = "detid,time\n" + id + ",1.5\n";
+  const ecal::Place place = ecal::placeOf(ecal::cellOf(std::stoul(id)));
+  files["positions.csv"] = fmt::format("detid,eta,phi\n{},{},{}\n", id, place.eta + 0.01, place.phi);
   return files;
 }
 

@@ -14,14 +14,15 @@ struct Channels {
   EcalDigis digis;
   simulation::Random random{1, 0};
 
-  void add(uint32_t cell, const Amplitudes& amplitudes) {
-    simulation::addChannel(wholeDetector().ecal, cell, amplitudes, digis, random);
+  void add(uint32_t cell, const Amplitudes& amplitudes, float delay = 0) {
+    simulation::addChannel(wholeDetector().ecal, cell, amplitudes, digis, random, delay);
   }
 
-  void addInTime(uint32_t cell, float amplitude) {
+  /// Of the in-time crossing, `delay` ns late.
+  void addInTime(uint32_t cell, float amplitude, float delay = 0) {
     Amplitudes amplitudes{};
     amplitudes[ecal::kPeakSample] = amplitude;
-    add(cell, amplitudes);
+    add(cell, amplitudes, delay);
   }
 
   /// Of the last channel.
