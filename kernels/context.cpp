@@ -37,12 +37,14 @@ Sensor sensorOf(const Module& module, const PixelDetector& detector, const Mater
     return axis.pitch * static_cast<float>(detector.edges[axis.firstEdge + axis.pixels]);
   };
   const auto& [x, y] = std::tie(module.x, module.y);
+  const Point parts{1, std::copysign(1.F, module.centre.x), std::copysign(1.F, module.centre.y)};
   return {
       {module.ex, material.perLayer.orLast(module.layer)},
       {module.ey, half(x)},
       {module.ez, half(y)},
       {{module.thickness / x.pitch, x.lorentzWidth / x.pitch, module.thickness / y.pitch}, y.lorentzWidth / y.pitch},
-      {module.centre, 0}};
+      {module.centre - detector.beamSpot, 0},
+      {detector.layers[module.layer].barrel ? parts : Point{}, 0}};
 }
 
 struct Bounds {
@@ -97,8 +99,8 @@ void addGeometry(Context& context, const PixelDetector& detector, const Upload& 
   std::vector<Sensor> sensors;
   std::vector<Bounds> bounds;
   for (Module& module : modules) {
-    module.centre = module.centre - detector.beamSpot;
     sensors.push_back(sensorOf(module, detector, context.settings.tracks.material));
+    module.centre = sensors.back().centre.xyz;
     const Bounds& own = bounds.emplace_back(boundsOf(sensors.back()));
     for (const float r : {own.r.low, own.r.high}) widen(context.layers[module.layer].r, r, 0);
     for (const float z : {own.z.low, own.z.high}) widen(context.layers[module.layer].z, z, 0);

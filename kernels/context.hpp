@@ -81,6 +81,7 @@ struct Sensor {
   Quad<float> ezAndHalfY;
   Quad<float> pathInPixels;  ///< a track of direction d spans |x d.ex/d.ez - y| rows and |z d.ey/d.ez - w| columns
   Quad<float> centre;        ///< from the beam spot
+  Quad<float> barrelParts;   ///< 1 and the signs of its x and y in the barrel, and 0 in a disk; see BarrelShift
 };
 
 /// A part of a module that is masked, or that is blind in the events in which its link is inactive.

@@ -33,13 +33,35 @@ struct Capacity {
   [[nodiscard]] HOST_DEVICE bool poolHolds(uint32_t length, size_t count) const { return count * length <= poolSize(); }
 };
 
+/// How far the barrel is displaced from the disks along x, y and z. Each has three parts: one for the whole barrel, one
+/// for its halves at +x and, negated, at -x, and one likewise for y.
+struct BarrelShift {
+  Point x{}, y{}, z{};
+
+  /// `parts` is a Sensor's.
+  template <class Real>
+  [[nodiscard]] HOST_DEVICE Vector3<Real> of(const Vector3<Real>& parts) const {
+    const auto along = [&](Point axis) { return parts.x * axis.x + parts.y * axis.y + parts.z * axis.z; };
+    return {along(x), along(y), along(z)};
+  }
+
+  /// In any quadrant.
+  [[nodiscard]] HOST_DEVICE float largest() const {
+    const auto length2 = [&](float signX, float signY) {
+      const Point shift = of(Point{1, signX, signY});
+      return dot(shift, shift);
+    };
+    return sqrt(greater(greater(length2(1, 1), length2(1, -1)), greater(length2(-1, 1), length2(-1, -1))));
+  }
+};
+
 /// What the fits take from the event's self-calibration. All is 0 where the conditions hold.
 struct Corrections {
-  Point beam{};                      ///< from the origin of the hits
-  float hitVariance = 0;             ///< added along both axes of a sensor
-  float beamVariance = 0;            ///< of the collisions about the beam line, along x and y
-  float halfXInZ = 0, halfYInZ = 0;  ///< how far along z the barrel's halves at +x and +y are displaced
-  float zipVariance = 0;
+  Point beam{};            ///< from the origin of the hits
+  float hitVariance = 0;   ///< added along both axes of a sensor
+  float beamVariance = 0;  ///< of the collisions about the beam line, along x and y
+  bool shifted = false;
+  BarrelShift barrel{};
 };
 
 struct Findings {

@@ -33,7 +33,7 @@ struct TeamSums {
   }
 
   static constexpr float kUnit = 1 << 21;
-  static constexpr uint32_t kMostTerms = 8;
+  static constexpr uint32_t kMostTerms = 48;
 
   std::array<uint32_t, kMostTerms> totals;
 };

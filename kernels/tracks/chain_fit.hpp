@@ -5,13 +5,6 @@
 
 namespace hairtrigger {
 
-/// 1 in the barrel's half along an axis and -1 in the other, for a track whose direction has this component along it.
-/// The step is as wide as a ladder of the first layer.
-template <class Real>
-HOST_DEVICE Real halfOf(const Real& component) {
-  return clamped(4.F * component, Real(-1.F), Real(1.F));
-}
-
 /// hitAt(i) is a Measurement.
 template <class Real, class HitAt>
 HOST_DEVICE Helix<Real> fitHelix(const Context& context, const Corrections& corrections, const Prefit<Real>& prefit,
@@ -22,8 +15,7 @@ HOST_DEVICE Helix<Real> fitHelix(const Context& context, const Corrections& corr
   Helix<Real> helix = settings.fit == Fit::riemann ? fitRiemann(prefit, count, hitAt, model)
                                                    : fitBrokenLine(prefit, count, hitAt, model);
   helix.varTip += corrections.beamVariance;
-  helix.varZip += fma(square(helix.cotTheta), Real(corrections.beamVariance), Real(corrections.zipVariance));
-  helix.zip -= corrections.halfXInZ * halfOf(helix.cosPhi) + corrections.halfYInZ * halfOf(helix.sinPhi);
+  helix.varZip += square(helix.cotTheta) * corrections.beamVariance;
   return helix;
 }
 
@@ -41,10 +33,9 @@ HOST_DEVICE Helix<Real> fitChains(const Context& context, const Work& work, cons
     const uint32_t place = !spread ? i : i == 3 ? length - 1 : (i * length + 2) / 4;
     return HitPack<Real>(context, work, chains + place, length, filled);
   };
-  const Prefit<Real> prefit(packAt(0).position(), packAt(count / 2).position(), packAt(count - 1).position(),
-                            context.gevPerCm);
-  return fitHelix(context, corrections, prefit, count,
-                  [&](uint32_t i) { return packAt(i).measurement(corrections.hitVariance); });
+  const Prefit<Real> prefit(packAt(0).position(corrections), packAt(count / 2).position(corrections),
+                            packAt(count - 1).position(corrections), context.gevPerCm);
+  return fitHelix(context, corrections, prefit, count, [&](uint32_t i) { return packAt(i).measurement(corrections); });
 }
 
 }  // namespace hairtrigger

@@ -21,6 +21,10 @@ class HitPack {
     return gatherQuad<Real>([&](uint32_t lane) -> auto& { return hits_[lane]->positionAndPhi; }).xyz;
   }
 
+  [[nodiscard]] HOST_DEVICE Vector3<Real> position(const Corrections& corrections) const {
+    return corrections.shifted ? position() - corrections.barrel.of(sensor(&Sensor::barrelParts).xyz) : position();
+  }
+
   template <class T>
   [[nodiscard]] HOST_DEVICE Real field(T Hit::* member) const {
     return gather<Real>([&](uint32_t lane) { return static_cast<float>(hits_[lane]->*member); });
@@ -30,13 +34,13 @@ class HitPack {
     return gatherQuad<Real>([&](uint32_t lane) -> auto& { return sensors_[lane]->*member; });
   }
 
-  [[nodiscard]] HOST_DEVICE Measurement<Real> measurement(float extraVariance) const {
+  [[nodiscard]] HOST_DEVICE Measurement<Real> measurement(const Corrections& corrections) const {
     const Quad<Real> ex = sensor(&Sensor::exAndMaterial);
-    return {position(),
+    return {position(corrections),
             ex.xyz,
             sensor(&Sensor::eyAndHalfX).xyz,
-            field(&Hit::varX) + extraVariance,
-            field(&Hit::varY) + extraVariance,
+            field(&Hit::varX) + corrections.hitVariance,
+            field(&Hit::varY) + corrections.hitVariance,
             ex.w};
   }
 

@@ -58,7 +58,7 @@ struct FindTwoHitTracks : Stage {
     constexpr float kBeamWidth = 0.002F;  // cm, with the error of its position
     const Corrections& corrections = work.counters->findings.corrections;
     const auto hitAt = [&](uint32_t i) {
-      return HitPack<float>(context, work, hits + i, 1, 1).measurement(corrections.hitVariance);
+      return HitPack<float>(context, work, hits + i, 1, 1).measurement(corrections);
     };
     const Point inner = hitAt(0).position - corrections.beam;
     const Point outer = hitAt(1).position - corrections.beam;
