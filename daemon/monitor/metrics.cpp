@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "protocol/message.hpp"
+
 namespace hairtrigger::monitor {
 namespace {
 
@@ -15,7 +17,8 @@ void addEach(Exposition& out, std::string_view label, const std::array<std::stri
 
 void writeState(Exposition& out, const Status& status) {
   out.gauge("info", "What is running; always 1.")
-      .add(1, {{"backend", status.backend},
+      .add(1, {{"version", std::string(thisProgramVersion())},
+               {"backend", status.backend},
                {"hardware", status.hardware},
                {"detector", status.detector},
                {"configuration", fmt::format("{:016x}", status.configuration)},

@@ -46,7 +46,8 @@ void Occupancy::fill(Window& window, const Sample& sample) const {
   for (size_t i = 0; i < sample.crystals.detid.size(); ++i) {
     const uint32_t cell = ecal::cellOf(sample.crystals.detid[i]);
     ++window.crystalHits.at(cell);
-    if (sample.crystals.energy[i] > energeticFrom_[cell]) ++window.energeticHits[cell];
+    const bool badFrame = (sample.crystals.flags[i] & ecal::kBadFrame) != 0;  // its energy is its neighbours'
+    if (badFrame || sample.crystals.energy[i] > energeticFrom_[cell]) ++window.energeticHits[cell];
   }
   for (const float z : sample.vertices.z) {
     const float bin = (z + kVertexReach) * (kVertexBins / (2 * kVertexReach));

@@ -22,6 +22,7 @@ Sample::Sample(const Envelope& envelope, const ResultView& result)
   copy(tracks.hits, result.tracks.hits);
   copy(vertices.z, result.vertices.z);
   copy(crystals.detid, result.ecal.hits.detid);
+  copy(crystals.flags, result.ecal.hits.flags);
   copy(crystals.energy, result.ecal.hits.energy);
   copy(clusters.et, result.ecal.clusters.et);
   copy(clusters.eta, result.ecal.clusters.eta);

@@ -44,7 +44,7 @@ struct CleanHits : EcalStage<CleanHits> {
     if (measured == kUnmeasured) {
       hits.energy[hit] = estimate(spikes, cell, sinTheta);
     } else if ((hits.flags[hit] & kTimed) != 0) {
-      applyClock(scene, clock, hit);
+      applyClock(scene, clock, hit, measured * sinTheta);
     }
     if (hits.energy[hit] <= scene.settings.at(cell).minHitEnergy) return 0;
     if (!spikes.isSpike({cell, measured}, sinTheta)) return hits.energy[hit];
@@ -53,10 +53,10 @@ struct CleanHits : EcalStage<CleanHits> {
   }
 
   /// The fit gives up to 3 % of a pulse to the next crossing for each ns that it is off, while its peak hardly changes.
-  HOST_DEVICE static void applyClock(const Scene& scene, const Clock& clock, uint32_t hit) {
+  HOST_DEVICE static void applyClock(const Scene& scene, const Clock& clock, uint32_t hit, float et) {
     const HitColumns<Out>& hits = scene.work.hits;
     if (clock.lateness(scene, hit) != 0) hits.flags[hit] |= kOutOfTime;
-    if (!clock.shifts(hits.time[hit])) return;
+    if (!clock.shifts(hits.time[hit], et)) return;
     const Channel channel(scene, hit);
     hits.energy[hit] = channel.peakAmplitude(scene.tables) * channel.crystal->gevPerCount;
     hits.flags[hit] |= kRecovered;

@@ -29,7 +29,8 @@ class Clock {
   HOST_DEVICE Clock(Team& team, Shared& shared, const Counters& counters) {
     team.forEach(kClockBins, [&](uint32_t bin) { shared.votesBefore[bin] = counters.clockVotes[bin]; });
     const uint32_t votes = team.scan(shared.votesBefore.data(), kClockBins);
-    if (votes < kMostVotes) return;
+    voted_ = votes >= kMostVotes;
+    if (!voted_) return;
     team.forEach(kClockBins, [&](uint32_t bin) {
       if (2 * shared.votesBefore[bin] < votes && 2 * shared.votesBefore[bin + 1] >= votes) shared.median = bin;
     });
@@ -37,9 +38,11 @@ class Clock {
     if (votes > kQuorum) expected_ = {lesser(offset_, 0.F), greater(offset_, 0.F)};
   }
 
-  /// Whether the clock is off, and a pulse at this time is off with it.
-  [[nodiscard]] HOST_DEVICE bool shifts(float time) const {
-    return abs(offset_) >= kLeastShiftNs && abs(time - offset_) < kAgreementNs;
+  /// Whether the clock is off, and this pulse is off with it. An event too empty to have a clock has no pile-up to
+  /// spoil a time either, so there a pulse that is clear of the noise speaks for itself.
+  [[nodiscard]] HOST_DEVICE bool shifts(float time, float et) const {
+    const float offset = voted_ || et < kLeastOwnEt ? offset_ : clamped(time, -kLargestOwnNs, kLargestOwnNs);
+    return abs(offset) >= kLeastShiftNs && abs(time - offset) < kAgreementNs;
   }
 
   /// By how many ns a hit is too late, or 0 if it is in time. CMS's resolution has a noise term and a constant one.
@@ -62,7 +65,9 @@ class Clock {
   static constexpr uint32_t kMostVotes = 8;            // of one hit
   static constexpr uint32_t kQuorum = 4 * kMostVotes;  // above it, two channels cannot carry the median
   static constexpr float kLeastShiftNs = 1, kAgreementNs = 2.5F;
+  static constexpr float kLeastOwnEt = 1.5F, kLargestOwnNs = 4;
 
+  bool voted_ = false;
   float offset_ = 0;
   /// From the conditions' clock to the event's. Short of a quorum, wide enough that with the barrel's 3 ns of tolerance
   /// a clock that is 4 ns off costs no pulse.

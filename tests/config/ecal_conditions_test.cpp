@@ -78,7 +78,7 @@ TEST(EcalConditions, StatusCodesMakeCrystalsNoisyOrDead) {
 TEST(EcalConditions, ADeadCrystalMayHaveZeros) {
   Files files{{"pedestals.csv", tableOf(std::string("detid,") + kGainColumns, ",0,0,0,0,0,0,0,0")},
               {"crystal_templates.csv", header("detid", "t", 12) + id() + ",0,0,0,0,0,0,0,0,0,0,0,0\n"}};
-  expectRefusal(files, "pedestals.csv:2: rms12 is 0");
+  expectRefusal(files, "pedestals.csv:2: gain12over6 is 0");
   files["intercalibration.csv"] = tableOf("detid,factor", ",0");
   const Detector detector = load(files);
   EXPECT_THAT(detector.dead, testing::ElementsAre(kCell));

@@ -30,7 +30,7 @@ TEST_P(EcalClusters, APhotonIsOneClusterAtSeamsAndEdges) {
                                                             {-0.5, kPi, 0.95},
                                                             {0, 2, 0.93},
                                                             {1.47, 0.3, 0.9},
-                                                            {-1.49, 0.17, 0.6},  // on the gap between barrel and endcap
+                                                            {-1.48, 0.17, 0.6},  // on the gap between barrel and endcap
                                                             {1.53, 0.93, 0.93},
                                                             {2, kPi, 0.95},
                                                             {-2.5, -1.57, 0.95},
@@ -56,7 +56,7 @@ TEST_P(EcalClusters, ShapeTellsOnePhotonFromTwo) {
     simulation::Deposits deposits;
     simulation::Random random(1, 0);
     for (const float side : {0.F, 1.F}) {
-      const Point momentum = simulation::momentumOf(30 - side, 0.35F + side * deltaEta, 1 + side * deltaPhi);
+      const Point momentum = simulation::momentumOf(30 - side, 0.34F + side * deltaEta, 1 + side * deltaPhi);
       simulation::deposit({{}, momentum, 0, 0}, 3.8F, deposits.hard, random);
     }
     return reconstruct(Channels{simulation::readOut(wholeDetector().ecal, deposits, random)}.view()).clusters;

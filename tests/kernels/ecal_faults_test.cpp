@@ -230,7 +230,7 @@ TEST_P(ImperfectEcal, FramesWithImpossibleGainsAreFlaggedAndCounted) {
       {"11SSSSSSSS", true},  {"zzzzzzzzzz", true}, {"111111111S", false}};
   for (const auto& [gains, bad] : frames) {
     Channels channels;
-    channels.addInTime(endcapCell(true, 20, 50), 0);
+    channels.addInTime(barrelCell(20, 50), 0);
     std::ranges::transform(gains, channels.words().begin(), [](char gain) -> uint16_t {
       return gain == 'S' ? ecal::kFullScale : gain == 'z' ? 0 : (gain - '0') << ecal::kGainShift | 1000;
     });

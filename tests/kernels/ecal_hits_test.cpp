@@ -168,6 +168,7 @@ TEST_P(EcalHits, ASlewLimitedPulseKeepsItsEnergy) {
   Channels channels;
   channels.addInTime(kEndcapCell, 15'000);
   channels.words()[4] = 1 << 12 | 4000;
+  channels.words()[9] = channels.words()[8];  // the gain switches a sample later, and is held as long
   const auto hits = reconstruct(channels.view()).ecalHits;
   EXPECT_LT(hits.amplitude.at(0), 14'000);
   EXPECT_NEAR(hits.energy[0], 15'000 * 0.06, 5);

@@ -111,7 +111,7 @@ TEST_F(Occupancies, ALoopedRecordingIsNoNewEvidence) {
   EXPECT_THAT(occupancy.moduleVerdicts(), Each(Verdict::fine));
 }
 
-TEST_F(Occupancies, InFullReadOutAHotCrystalShowsByItsEnergy) {
+TEST_F(Occupancies, InFullReadOutAHotCrystalShowsByItsEnergyOrItsBadFrames) {
   const std::vector<uint32_t>& cells = detector->ecal.cells;
   const uint32_t dead = cells[100], masked = cells[200], hot = cells.back();
   detector->ecal.dead = {masked};
@@ -120,6 +120,8 @@ TEST_F(Occupancies, InFullReadOutAHotCrystalShowsByItsEnergy) {
     if (cell != dead && cell != masked) sample.crystals.detid.push_back(ecal::detidOf(cell));
   }
   sample.crystals.energy.resize(sample.crystals.detid.size());
+  sample.crystals.flags.resize(sample.crystals.detid.size());
+  sample.crystals.flags.front() = ecal::kBadFrame;
   Occupancy occupancy(detector, 1000);
   for (int event = 0; event < 30; ++event) {
     sample.crystals.energy.back() = 20.F + static_cast<float>(event);
@@ -127,7 +129,7 @@ TEST_F(Occupancies, InFullReadOutAHotCrystalShowsByItsEnergy) {
   }
   occupancy.judge();
   EXPECT_THAT(with(Verdict::dead, occupancy.crystalVerdicts()), ElementsAre(dead));
-  EXPECT_THAT(with(Verdict::hot, occupancy.crystalVerdicts()), ElementsAre(hot));
+  EXPECT_THAT(with(Verdict::hot, occupancy.crystalVerdicts()), ElementsAre(cells.front(), hot));
   EXPECT_THAT(with(Verdict::masked, occupancy.crystalVerdicts()), ElementsAre(masked));
 }
 

@@ -57,7 +57,7 @@ class PrometheusTest(faulty_daemon.FaultyDaemonTest):
                 eventually(lambda: self.value(f"hairtrigger_{name}") >= EVENTS)
                 self.assertEqual(self.value(f"hairtrigger_{name}"), EVENTS)
         self.assertEqual(self.value("count(hairtrigger_path_accepted_total)"), PATHS)
-        self.assertEqual(self.value('hairtrigger_info{backend="cpu"}'), 1)
+        self.assertEqual(self.value('hairtrigger_info{backend="cpu",version=~"[0-9.]+"}'), 1)
         self.assertLess(self.value('count({__name__=~"hairtrigger_.*",path=""})'), 200)
 
     def test_the_faulty_channels_raise_their_alert(self) -> None:

@@ -29,11 +29,11 @@ TEST(EcalMessage, AResultComesBackAsSent) {
   auto hits = randomColumns<ecal::HitColumns>(5, random);
   auto clusters = randomColumns<ecal::ClusterColumns>(2, random);
   Result sent;
-  sent.view.ecal = {{5, 2, 1, 3, 4, 100.5F, 20.25F, -1.5F}, viewOf(hits), viewOf(clusters)};
+  sent.view.ecal = {{5, 2, 1, 3, 4, 100.5F, 20.25F, -1.5F, 6}, viewOf(hits), viewOf(clusters)};
   const Message message = decoded(encode({}, sent));
   const auto text = formatCsv({}, std::get<Result>(message.body)).text;
   EXPECT_EQ(text, formatCsv({}, sent).text);
-  EXPECT_THAT(text[0], testing::EndsWith(",5,2,1,3,4,100.5,20.25,-1.5\n"));
+  EXPECT_THAT(text[0], testing::EndsWith(",5,2,1,3,4,100.5,20.25,-1.5,6\n"));
   EXPECT_EQ(std::ranges::count(text[4], '\n'), 5);
   EXPECT_EQ(std::ranges::count(text[5], '\n'), 2);
   ++sent.view.ecal.summary.clusters;
