@@ -181,14 +181,17 @@ TEST_F(Streams, ALastingFaultLeavesRoomOnDiskForARareOneAndIsStillPublished) {
   configure("menu: {All: {prescale: 1}}");
   Program daemon(serve({"limits.hits=1", "errors.max_mib=1"}));
   Consumer consumer(output);
+  send(1);  // its error may leave before the consumer has subscribed
+  consumer.await("result", sent);
   send(20 * kEvents);
-  consumer.await("error", sent);
+  consumer.await("result", sent);
   const std::array<uint32_t, 1> noCrystal{1};
   const std::array<uint16_t, ecal::kSamples> samples{};
   EventView rare = collisions.event(0);
   rare.ecal = {noCrystal, samples, {}};
   send(source, encode({.id = {1, 1, sent++}}, rare));
-  consumer.await("error", sent);
+  consumer.await("result", sent);
+  EXPECT_GE(consumer.size("error"), sent - 1);
   expectAllPublished(daemon);
 
   std::set<uint64_t> kept;
