@@ -99,7 +99,7 @@ enum class Flag : uint8_t {
   staleFed,         ///< a FED's trigger counter or bunch crossing is not that of most FEDs; it was ignored
   wrongGains,       ///< the clusters' charge is far from what particles leave, as with the wrong pixel.calibration
   wrongBeamSpot,    ///< the beam is too far from the conditions' beam spot for the event to find it
-  misaligned,       ///< the hits miss their tracks by more than wider errors make up for
+  misaligned,       ///< the hits miss their tracks by more than the event can make up for
 };
 inline constexpr std::array<std::string_view, 20> kFlagNames{
     "unknown_fed",      "repeated_fed",     "bad_fragment",      "fed_error",         "dropped_words",
@@ -133,6 +133,7 @@ struct SelfCalibration {
   float beamOffset = 0;        ///< of that from the conditions' beam spot
   float errorScale = 0;        ///< the spread of the tracks' residuals, over the one that the settings lead to expect
   float extraHitError = 0;     ///< added in quadrature to each hit's errors; 0 unless the event called for it
+  float barrelShift = 0;       ///< the most by which a quadrant of the barrel was moved; likewise
 
   bool operator==(const SelfCalibration&) const = default;
 };
@@ -174,6 +175,7 @@ void forEachMeasurement(Visit visit, Calibration& calibration) {
   visit("beam_offset", calibration.beamOffset);
   visit("error_scale", calibration.errorScale);
   visit("extra_hit_error", calibration.extraHitError);
+  visit("barrel_shift", calibration.barrelShift);
 }
 
 // Each forEachColumn calls visit(name, column of the first table, column of the second, ...).

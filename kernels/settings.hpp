@@ -116,6 +116,7 @@ struct SelfCalibrationSettings {
   float significance = 3;
   float maxSearchOffset = 0.03F;
   float maxHitError = 0.015F;
+  float maxBarrelShift = 0.05F;
 };
 
 enum class Fit : uint8_t { brokenLine, riemann };
@@ -154,10 +155,11 @@ struct CostSettings {
   float clusterWidth = 0.7F;
   float occupancy = 2.2F;
   float usualHits = 15000;
-  float stiffness = 1;
-  float stiffPt = 4;
-  float widerErrors = 1;
-  float twoHits = 6;
+  float stiffPt = 6.5F;
+  float stiffChi2 = 2.7F;
+  float stiffAlone = 4;
+  float widerErrors = 0.4F;
+  float twoHits = 7;
   float extraHit = -14;
   float sharedHit = 4.5F;
   float nearVertex = -0.9F;
@@ -196,7 +198,7 @@ struct TrackSettings {
   CostSettings cost;
   Ranking ranking = Ranking::cost;
   Quality minQuality = Quality::tight;
-  float ptMargin = 2;
+  float ptMargin = 1;
 };
 
 enum class Clustering : uint8_t { density, dbscan, iterative, mixture, single };
@@ -219,6 +221,7 @@ struct VertexSettings {
   float maxTipSignificance = 5;
   float ptMin = 0.45F;
   float ptMax = 75;
+  float widening = 0.3F;
   uint32_t minT = 2;
   float eps = 0.07F;
   float errMax = 0.015F;

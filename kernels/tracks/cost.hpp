@@ -4,10 +4,18 @@
 
 #include "kernels/core/team.hpp"
 #include "kernels/tracks/hit_pack.hpp"
+#include "kernels/tracks/robust_pt.hpp"
 
 namespace hairtrigger {
 
 inline constexpr float kPerTwoSigma2 = 0.25F;
+
+/// From 0 for a soft track to 1 well above stiffPt, if its error lets it be there.
+template <class Real>
+HOST_DEVICE Real stiffness(const CostSettings& weights, const Helix<Real>& helix) {
+  const Real softness = square(weights.stiffPt) * (square(helix.invPt) + helix.varInvPt);
+  return 1.F / fma(square(softness), softness, Real(1.F));
+}
 
 /// What the fit and the event's occupancy say.
 template <class Real>
@@ -16,13 +24,11 @@ HOST_DEVICE Real fitCost(const CostSettings& weights, const Helix<Real>& helix, 
   constexpr float kUsualHitError = 0.002F, kScatteringAtOneGev = 0.0035F;  // cm, of a hit from its neighbours' line
   const Real chi2 = helix.chi2Ndof * static_cast<float>(2 * fittedHits - 5);
   const float crowding = roughLog(greater(static_cast<float>(work.counters->summary.hits) / weights.usualHits, 0.1F));
-  const Real invPt2 = square(helix.invPt);
   // Wider errors lower every chi2, but let more chance alignments in.
   const Real widening = work.counters->findings.corrections.hitVariance /
-                        fma(invPt2, Real(square(kScatteringAtOneGev)), Real(square(kUsualHitError)));
-  return weights.chi2 * roughLog(1.F + kPerTwoSigma2 * chi2) +
+                        fma(square(helix.invPt), Real(square(kScatteringAtOneGev)), Real(square(kUsualHitError)));
+  return (weights.chi2 + weights.stiffChi2 * stiffness(weights, helix)) * roughLog(1.F + kPerTwoSigma2 * chi2) +
          weights.tip * roughLog(1.F + kPerTwoSigma2 * square(helix.tip) / helix.varTip) +
-         weights.stiffness * roughLog(1.F + 1.F / (square(weights.stiffPt) * (invPt2 + helix.varInvPt))) +
          weights.widerErrors * roughLog(1.F + widening) +
          (weights.occupancy * crowding + weights.extraHit * static_cast<float>(hitCount - 3));
 }
@@ -62,7 +68,8 @@ HOST_DEVICE Real shapeCost(const CostSettings& weights, uint32_t hitCount, PackA
          weights.clusterLength * roughLog(lesser(oddsY, Real(kMostOdds)));
 }
 
-/// A histogram of where the long tracks start. A three-hit track among many of them comes from a vertex.
+/// Histograms of where the long tracks start. A short track among many of them comes from a vertex, and a stiff one
+/// among hard ones from a hard collision.
 struct TracksAlongBeam {
   static constexpr uint32_t kBins = 4095;
   static constexpr float kBackground = 5;      ///< tracks/cm: stands for the vertices that have no long track
@@ -73,14 +80,18 @@ struct TracksAlongBeam {
     return -weights.nearVertex * roughLog(kMostContrast);
   }
 
+  /// The low half counts tracks, and the high half the GeV of the hard ones. Differences outlast an overflow.
   using Counts = std::array<uint32_t, kBins + 1>;
 
   template <class Team>
   HOST_DEVICE static void fill(Team& team, Counts& counts, const TrackSettings& settings, const Work& work) {
+    constexpr float kLeastHardPt = 3, kMostHardPt = 16;  // GeV
     const uint32_t tracks = lesser(work.counters->accepted, work.capacity.tracks);
     team.forEach(kBins + 1, [&](uint32_t bin) { counts[bin] = 0; });
     team.forEach(tracks, [&](uint32_t i) {
-      Team::add(counts[binOf(settings, work.candidates[work.accepted[i]].helix.zip)], 1U);
+      const Helix<float>& helix = work.candidates[work.accepted[i]].helix;
+      const float pt = lesser(robustPt(helix, settings.ptMargin), kMostHardPt);
+      Team::add(counts[binOf(settings, helix.zip)], 1U | (pt > kLeastHardPt ? static_cast<uint32_t>(pt) << 16 : 0));
     });
     team.scan(
         kBins + 1, [&](uint32_t bin) { return counts[bin]; },
@@ -90,10 +101,13 @@ struct TracksAlongBeam {
   HOST_DEVICE static float cost(const TrackSettings& settings, const Work& work, const Helix<float>& helix) {
     const uint32_t* below = work.tracksBelow;
     constexpr float kUsualError = 0.015F;  // cm, of a long track
+    constexpr float kHardCollision = 30;   // GeV
     const float reach = 2 * sqrt(helix.varZip + square(kUsualError));
     const uint32_t near = below[binOf(settings, helix.zip + reach) + 1] - below[binOf(settings, helix.zip - reach)];
-    const float contrast = 1 + static_cast<float>(near) / (2 * reach * kBackground);
-    return settings.cost.nearVertex * roughLog(lesser(contrast, kMostContrast));
+    const float contrast = 1 + static_cast<float>(near & 0xffff) / (2 * reach * kBackground);
+    const float alone = kHardCollision / (kHardCollision + static_cast<float>(near >> 16));
+    return settings.cost.nearVertex * roughLog(lesser(contrast, kMostContrast)) +
+           settings.cost.stiffAlone * stiffness(settings.cost, helix) * alone;
   }
 
  private:

@@ -31,6 +31,10 @@ struct Excess {
   float ratio, relativeError;
 };
 
+struct Excesses {
+  Excess fits, tips;  ///< of the fits to four hits, and of their distances from the beam
+};
+
 /// The tracks of a stretch of the beam line, in the fixed point of TeamSums.
 struct BeamBin {
   uint32_t weight, z;  ///< z is from the bin's start
@@ -65,8 +69,7 @@ class Residuals {
     return {beam, tracks, 2 * kLeastError / sqrt(greater(weights, 1e-6F))};
   }
 
-  /// Of the fits to four hits, and of their tips.
-  [[nodiscard]] HOST_DEVICE std::array<Excess, 2> excesses(Point beam, float beamVariance) const {
+  [[nodiscard]] HOST_DEVICE Excesses excesses(Point beam, float beamVariance) const {
     const auto [fits, fitChi2, tips, tipChi2] = sums_(team_, size(), [&](uint32_t i) {
       const SampledTrack track = loaded(tracks_[i]);
       const float chi2 = square(track.tipFrom(beam)) / (track.varTip + beamVariance);

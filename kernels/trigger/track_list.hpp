@@ -29,7 +29,7 @@ struct TrackList {
 
   void takeFirst(const TrackColumns<View>& tracks, size_t first) {
     resize(first);
-    for (size_t i = 0; i < first; ++i) pt[i] = robustPt(tracks.pt[i], tracks.sigmaInvPt[i], ptMargin);
+    for (size_t i = 0; i < first; ++i) pt[i] = robustPtOf(tracks, i);
     std::copy_n(tracks.eta.begin(), first, eta.begin());
     std::copy_n(tracks.phi.begin(), first, phi.begin());
     std::copy_n(tracks.zip.begin(), first, zip.begin());
@@ -38,7 +38,7 @@ struct TrackList {
   void take(const TrackColumns<View>& tracks, View<uint32_t> chosen) {
     resize(chosen.size());
     for (size_t i = 0; i < chosen.size(); ++i) {
-      pt[i] = robustPt(tracks.pt[chosen[i]], tracks.sigmaInvPt[chosen[i]], ptMargin);
+      pt[i] = robustPtOf(tracks, chosen[i]);
       eta[i] = tracks.eta[chosen[i]];
       phi[i] = tracks.phi[chosen[i]];
       zip[i] = tracks.zip[chosen[i]];
@@ -48,6 +48,13 @@ struct TrackList {
   /// Of the pack of tracks from `first`.
   [[nodiscard]] Pack deltaR2From(uint32_t first, float axisEta, float axisPhi) const {
     return deltaR2(load<Pack>(&eta[first]), load<Pack>(&phi[first]), Pack(axisEta), Pack(axisPhi));
+  }
+
+ private:
+  [[nodiscard]] float robustPtOf(const TrackColumns<View>& tracks, size_t i) const {
+    return robustPt(Curvature{to_float(int32_t{tracks.charge[i]}) / tracks.pt[i], square(tracks.sigmaInvPt[i]),
+                              tracks.tip[i], square(tracks.sigmaTip[i]), tracks.covTipInvPt[i]},
+                    ptMargin);
   }
 };
 

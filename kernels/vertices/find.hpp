@@ -79,6 +79,7 @@ struct FindVertices : Stage {
                                             BucketSort::Entry* entries, Point* unsorted, BeamTrack* tracks,
                                             Source* sources) {
     constexpr float kMinVariance = 1e-8F;
+    constexpr float kFitShare = 0.2F;  // the chi2 of the fit says less than that of the tip
     const VertexSettings& settings = context.settings.vertices;
     const float reach = context.settings.tracks.maxZip;
     const uint32_t count = work.counters->summary.tracks;
@@ -86,9 +87,11 @@ struct FindVertices : Stage {
       const Candidate candidate = loaded(work.candidates[work.tracks[track]]);
       const Helix<float>& helix = candidate.helix;
       work.trackVertex[track] = -1;
-      const float pt = robustPt(ptOf(helix), sqrt(helix.varInvPt), context.settings.tracks.ptMargin);
+      const float pt = robustPt(helix, context.settings.tracks.ptMargin);
+      const float misfit = fma(kFitShare, helix.chi2Ndof, square(helix.tip) / helix.varTip);
       unsorted[track] = {takesPart(settings, candidate) ? helix.zip : BucketSort::kLeftOut,
-                         greater(helix.varZip, kMinVariance), lesser(pt, settings.ptMax)};
+                         greater(helix.varZip * fma(settings.widening, misfit, 1.F), kMinVariance),
+                         lesser(pt, settings.ptMax)};
     });
     return sort(
         team, count, {-reach, reach}, entries,
