@@ -131,13 +131,15 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations: {summary: "Events find the beam over 100 um from the conditions' beam spot."}
-      - alert: HairtriggerErrorScale
+      - alert: HairtriggerAlignment
         expr: >-
           sum by (job) (rate(hairtrigger_event_error_scale_sum[5m]))
           / sum by (job) (rate(hairtrigger_event_error_scale_count[5m])) > 1.3
+          or sum by (job) (rate(hairtrigger_event_barrel_shift_meters_sum[5m]))
+          / sum by (job) (rate(hairtrigger_event_barrel_shift_meters_count[5m])) > 100e-6
         for: 5m
         labels: {severity: warning}
-        annotations: {summary: "Events find residuals over 1.3 times those expected."}
+        annotations: {summary: "Events find an error scale over 1.3, or the barrel shifted by over 100 um."}
 
       - record: job:hairtrigger_events_reconstructed:rate5m
         expr: sum by (job) (rate(hairtrigger_events_reconstructed_total[5m]))

@@ -42,12 +42,12 @@ class ChannelFaults {
     const auto forShare = [&](float share, auto spoil) {
       const auto crystals = static_cast<uint32_t>(detector.cells.size());
       const double draws = -std::log1p(-std::min<double>(share, 1 - 1e-6)) * crystals;
-      for (int64_t i = std::lround(draws); i > 0; --i) spoil(byCell_[detector.cells[below(crystals, ofRun)]]);
+      for (int64_t i = std::lround(draws); i > 0; --i) spoil(byCell_[detector.cells[ofRun.below(crystals)]]);
     };
     forShare(faults.deadFraction, [](ChannelFault& fault) { fault.dead = true; });
     forShare(faults.noisyFraction, [&](ChannelFault& fault) { fault.noiseFactor = faults.noiseFactor; });
     forShare(faults.stuckFraction, [&](ChannelFault& fault) {
-      fault.stuckWord = ofRun.chance(0.5F) ? 0 : below(4U << ecal::kGainShift, ofRun);
+      fault.stuckWord = ofRun.chance(0.5F) ? 0 : ofRun.below(4U << ecal::kGainShift);
     });
     for (uint32_t i = ofEvent.poisson(faults.spikes); i > 0; --i) addSpike(ofEvent);
   }
@@ -58,12 +58,8 @@ class ChannelFaults {
   }
 
  private:
-  static uint32_t below(uint32_t count, Random& random) {
-    return static_cast<uint32_t>((1. - random.uniform()) * count);
-  }
-
   void addSpike(Random& random) {
-    const uint32_t cell = below(ecal::kBarrelCells, random);
+    const uint32_t cell = random.below(ecal::kBarrelCells);
     const float energy = std::min(kLeastSpikeEt / random.uniform(), kLargestSpikeEt) / ecal::placeOf(cell).sinTheta;
     const float delay = random.exponential(kSpikeMeanLag) - kSpikeLead;
     const auto put = [&](uint32_t where, float share) {

@@ -31,6 +31,7 @@ std::string describe(const SelfCalibration& measured) {
       fmt::format(", beam at x {:.4f}, y {:.4f} cm ({:.0f} um from the conditions, by {} tracks), error scale {:.2f}",
                   measured.beamX, measured.beamY, kMicrons * measured.beamOffset, measured.tracks, measured.errorScale);
   if (measured.extraHitError > 0) text += fmt::format(", extra hit error {:.0f} um", kMicrons * measured.extraHitError);
+  if (measured.barrelShift > 0) text += fmt::format(", barrel shift {:.0f} um", kMicrons * measured.barrelShift);
   if (measured.searches > 1) text += fmt::format(", {} searches", measured.searches);
   return text;
 }

@@ -86,6 +86,8 @@ void writeSelfCalibration(Exposition& out, const Sums<uint64_t>& sums) {
       .addSum(sums.sumOf(Measurement::errorScale), events);
   out.summary("event_extra_hit_error_meters", "What events add to the errors of their hits.")
       .addSum(metres(Measurement::extraHitError), events);
+  out.summary("event_barrel_shift_meters", "The most by which events move a quadrant of the barrel.")
+      .addSum(metres(Measurement::barrelShift), events);
   out.summary("event_second_searches", "1 for an event whose track search was repeated, else 0.")
       .addSum(sums.sumOf(Measurement::secondSearches), events);
 }

@@ -47,7 +47,7 @@ void Tallies::add(const ResultView& result) {
     raise(shard.calibrated, 1);
     raise(shard.measurements, std::array{inSteps(measured.beamX), inSteps(measured.beamY), inSteps(measured.beamOffset),
                                          inSteps(measured.errorScale), inSteps(measured.extraHitError),
-                                         inSteps(measured.searches > 1 ? 1 : 0)});
+                                         inSteps(measured.barrelShift), inSteps(measured.searches > 1 ? 1 : 0)});
   }
   if (pixel.flags == 0) return;
   raise(shard.flagged, 1);

@@ -17,9 +17,9 @@ inline constexpr std::array<std::string_view, 10> kErrorNames{
     "inactive_links", "unknown_crystals", "repeated_crystals", "wrong_sample_counts", "bad_frames"};
 
 /// What events measure of themselves, in the units of SelfCalibration.
-enum class Measurement : uint8_t { beamX, beamY, beamOffset, errorScale, extraHitError, secondSearches };
-inline constexpr std::array<std::string_view, 6> kMeasurementNames{"beamX",      "beamY",         "beamOffset",
-                                                                   "errorScale", "extraHitError", "secondSearches"};
+enum class Measurement : uint8_t { beamX, beamY, beamOffset, errorScale, extraHitError, barrelShift, secondSearches };
+inline constexpr std::array<std::string_view, 7> kMeasurementNames{
+    "beamX", "beamY", "beamOffset", "errorScale", "extraHitError", "barrelShift", "secondSearches"};
 inline constexpr double kStepsPerUnit = 1e6;  ///< they are summed in fixed point
 
 inline constexpr double kNanosecondsPerSecond = 1e9;

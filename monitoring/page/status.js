@@ -9,12 +9,14 @@ const GIB = 2 ** 30;
 // As in alerts.yml.
 const beamHasMoved = ({ beamOffset }) => beamOffset > 0.01;
 const errorsFallShort = ({ errorScale }) => errorScale > 1.3;
+const barrelHasMoved = ({ barrelShift }) => barrelShift > 0.01;
 
 /** Where what the events measure of themselves leaves the conditions. */
 function departures(measured) {
   return [
     beamHasMoved(measured) && `The beam is ${microns(measured.beamOffset)} from the conditions' beam spot.`,
     errorsFallShort(measured) && `Residuals are ${brief(measured.errorScale)} times those expected: check the alignment.`,
+    barrelHasMoved(measured) && `The barrel is shifted by ${microns(measured.barrelShift)}: check the alignment.`,
   ].filter(Boolean).map((text) => ({ tone: "warning", text }));
 }
 
@@ -47,7 +49,7 @@ function drawIdentity(status) {
 }
 
 function selfCalibrationTiles(measured) {
-  const { beamX, beamY, beamOffset, errorScale, extraHitError, secondSearches } = measured;
+  const { beamX, beamY, beamOffset, errorScale, extraHitError, barrelShift, secondSearches } = measured;
   const note = (text) => (beamOffset === null ? "no recent event measured it" : text);
   return [
     ["Beam offset", microns(beamOffset), note(`at x ${microns(beamX)}, y ${microns(beamY)}`),
@@ -55,6 +57,7 @@ function selfCalibrationTiles(measured) {
     ["Error scale", errorScale?.toFixed(2) ?? "–",
       note(`+${microns(extraHitError)}; ${percent(secondSearches)} searched twice`),
       errorsFallShort(measured) && "warning"],
+    ["Barrel shift", microns(barrelShift), note("of its furthest quadrant"), barrelHasMoved(measured) && "warning"],
   ];
 }
 

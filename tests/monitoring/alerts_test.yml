@@ -294,6 +294,10 @@ tests:
         values: 0+1000x30
       - series: 'hairtrigger_event_error_scale_sum{job="hairtrigger",instance="a"}'
         values: 0+1250x14 18750+1400x15
+      - series: 'hairtrigger_event_barrel_shift_meters_count{job="shifted",instance="b"}'
+        values: 0+1000x30
+      - series: 'hairtrigger_event_barrel_shift_meters_sum{job="shifted",instance="b"}'
+        values: 0+0.09x14 1.35+0.12x15
     alert_rule_test:
       - {alertname: HairtriggerBeamOffset, eval_time: 14m}
       - alertname: HairtriggerBeamOffset
@@ -301,12 +305,14 @@ tests:
         exp_alerts:
           - exp_labels: {job: hairtrigger, severity: warning}
             exp_annotations: {summary: "Events find the beam over 100 um from the conditions' beam spot."}
-      - {alertname: HairtriggerErrorScale, eval_time: 14m}
-      - alertname: HairtriggerErrorScale
+      - {alertname: HairtriggerAlignment, eval_time: 14m}
+      - alertname: HairtriggerAlignment
         eval_time: 26m
         exp_alerts:
           - exp_labels: {job: hairtrigger, severity: warning}
-            exp_annotations: {summary: "Events find residuals over 1.3 times those expected."}
+            exp_annotations: {summary: "Events find an error scale over 1.3, or the barrel shifted by over 100 um."}
+          - exp_labels: {job: shifted, severity: warning}
+            exp_annotations: {summary: "Events find an error scale over 1.3, or the barrel shifted by over 100 um."}
 
   - interval: 1m
     input_series:

@@ -69,30 +69,31 @@ TEST(Monitor, SumsWhatEventsMeasureOfThemselves) {
   monitor.observeResult({}, {});  // it measured nothing
   ResultView result;
   for (const SelfCalibration& measured :
-       {SelfCalibration{400, 1, 12.5F, -25, 6.25F, 1, 0}, {500, 2, 12.5F, -25, 6.25F, 1.5F, 50}}) {
+       {SelfCalibration{400, 1, 12.5F, -25, 6.25F, 1, 0}, {500, 2, 12.5F, -25, 6.25F, 1.5F, 50, 75}}) {
     result.calibration = measured;
     monitor.observeResult({}, result);
   }
-  expectLines(ask(monitor.address(), "GET /metrics"),
-              {R"(event_beam_position_meters_sum{axis="x"} 0.25)", R"(event_beam_position_meters_sum{axis="y"} -0.5)",
-               "event_beam_offset_meters_sum 0.125", "event_error_scale_sum 2.5", "event_error_scale_count 2",
-               "event_extra_hit_error_meters_sum 0.5", "event_second_searches_sum 1"});
+  expectLines(
+      ask(monitor.address(), "GET /metrics"),
+      {R"(event_beam_position_meters_sum{axis="x"} 0.25)", R"(event_beam_position_meters_sum{axis="y"} -0.5)",
+       "event_beam_offset_meters_sum 0.125", "event_error_scale_sum 2.5", "event_error_scale_count 2",
+       "event_extra_hit_error_meters_sum 0.5", "event_barrel_shift_meters_sum 0.75", "event_second_searches_sum 1"});
 }
 
 TEST(Monitor, GivesThePageTheRecentMeans) {
   monitor::Tallies tallies;
   monitor::History history(tallies);
   ResultView result;
-  result.calibration = {400, 1, 3, 3, 3, 3, 3};
+  result.calibration = {400, 1, 3, 3, 3, 3, 3, 3};
   tallies.add(result);
   history.record({});
   const auto json = [&] { return monitor::statusJson({{}, tallies}, history, tallies, {}); };
   EXPECT_THAT(json(), HasSubstr(R"("beamOffset":null)"));
-  result.calibration = {400, 2, 0.5F, -4, 0.25F, 1.5F, 0};
+  result.calibration = {400, 2, 0.5F, -4, 0.25F, 1.5F, 0, 0.125F};
   tallies.add(result);
   tallies.add({});
-  EXPECT_THAT(json(), HasSubstr(R"("selfCalibration":{"beamOffset":0.25,"beamX":0.5,"beamY":-4.0,"errorScale":1.5,)"
-                                R"("extraHitError":0.0,"secondSearches":1.0})"));
+  EXPECT_THAT(json(), HasSubstr(R"("selfCalibration":{"barrelShift":0.125,"beamOffset":0.25,"beamX":0.5,"beamY":-4.0,)"
+                                R"("errorScale":1.5,"extraHitError":0.0,"secondSearches":1.0})"));
 }
 
 TEST(Monitor, ShowsTheStatusWhateverItsNames) {

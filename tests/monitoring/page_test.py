@@ -108,9 +108,9 @@ class PageTest(faulty_daemon.FaultyDaemonTest):
             self.assertEqual([row[0] for row in self.rows("paths")], expected)
 
     def check_self_calibration(self, status: Any) -> None:
-        def shown(offset: float | None, scale: float | None) -> Any:
+        def shown(offset: float | None, scale: float | None, shift: float | None = 0) -> Any:
             measured = {"beamX": 0.016, "beamY": -0.012, "beamOffset": offset, "errorScale": scale,
-                        "extraHitError": 0.004, "secondSearches": 0.25}
+                        "extraHitError": 0.004, "barrelShift": shift, "secondSearches": 0.25}
             return self.browser.execute_script("""const status = arguments[0];
                 return import("./status.js").then(({ assess, drawStatus }) => {
                   drawStatus(status);
@@ -118,12 +118,14 @@ class PageTest(faulty_daemon.FaultyDaemonTest):
                   return [...warnings, ...assess(status).notices.map((notice) => notice.text)];
                 })""", {**status, "inputAge": 0, "selfCalibration": measured})
 
-        self.assertEqual(shown(None, None), [])
-        self.assertEqual(shown(0.009, 1.25), [])
+        self.assertEqual(shown(None, None, None), [])
+        self.assertEqual(shown(0.009, 1.25, 0.009), [])
         self.assertEqual(shown(0.02, 1), ["Beam offset200 µmat x 160 µm, y -120 µm",
                                           "The beam is 200 µm from the conditions' beam spot."])
         self.assertEqual(shown(0.001, 1.5), ["Error scale1.50+40 µm; 25 % searched twice",
                                              "Residuals are 1.5 times those expected: check the alignment."])
+        self.assertEqual(shown(0.001, 1, 0.02), ["Barrel shift200 µmof its furthest quadrant",
+                                                 "The barrel is shifted by 200 µm: check the alignment."])
 
     def check_names_stay_text(self, status: Any) -> None:
         name = "<b>tracks20</b>"

@@ -103,7 +103,7 @@ TEST_F(Csv, EveryTableNamesTheRunAndSection) {
 TEST_F(Csv, AnEventsRowSaysWhatMadeItAndWhatItMeasured) {
   Result result{.view = {}, .programVersion = "9.8.7"};
   result.view.beamSpot = {0.5F, -0.25F, 2};
-  result.view.calibration = {300, 2, 0.125F, -0.75F, 0.0625F, 1.5F, 0.25F};
+  result.view.calibration = {300, 2, 0.125F, -0.75F, 0.0625F, 1.5F, 0.25F, 0.375F};
   std::istringstream text(csvHeaders(CsvLayout::plain)[0] + formatCsv({}, result).text[0]);
   CsvTable table(text, "events.csv", {"event"});
   ASSERT_TRUE(table.nextRow());
@@ -117,7 +117,8 @@ TEST_F(Csv, AnEventsRowSaysWhatMadeItAndWhatItMeasured) {
                                                                       {"measured_beam_y", "-0.75"},
                                                                       {"beam_offset", "0.0625"},
                                                                       {"error_scale", "1.5"},
-                                                                      {"extra_hit_error", "0.25"}}) {
+                                                                      {"extra_hit_error", "0.25"},
+                                                                      {"barrel_shift", "0.375"}}) {
     EXPECT_EQ(table.text(table.require(name)), value) << name;
   }
 }

@@ -56,7 +56,7 @@ TEST(Message, AResultComesBackAsSent) {
     random.summary.flags = random.summary.errorWords = seed;
     ResultView sent = random.view();
     sent.beamSpot = {0.1F, -0.2F, static_cast<float>(seed)};
-    sent.calibration = {seed, 2, 0.01F, -0.02F, 0.03F, 1.4F, 0.005F};
+    sent.calibration = {seed, 2, 0.01F, -0.02F, 0.03F, 1.4F, 0.005F, 0.02F};
     const Message message = decoded(encode({}, Result{seed, sent}));
     const uint64_t configuration = std::get<Result>(message.body).configuration;
     ResultView got = std::get<Result>(message.body).view;
