@@ -45,7 +45,7 @@ tracks:
   more_hits: {min_pt: 0.3, max_tip: 0.5, max_chi2_ndof: 10, max_shared_hits: 1}
   chi2_scale: [0.68177776, 0.74609577, -0.08035491, 0.00315399]
   max_zip: 12
-  cost: {stiff_chi2: 0, stiff_alone: 0, max_loose: 1000000, max_tight: 1000000}
+  cost: {stiff_chi2: 0, stiff_alone: 0, near_hard: 0, max_loose: 1000000, max_tight: 1000000}
   ranking: tip
   pt_margin: 0
 vertices:

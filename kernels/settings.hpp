@@ -156,13 +156,14 @@ struct CostSettings {
   float occupancy = 2.2F;
   float usualHits = 15000;
   float stiffPt = 6.5F;
-  float stiffChi2 = 2.7F;
-  float stiffAlone = 4;
+  float stiffChi2 = 2;
+  float stiffAlone = 5;
   float widerErrors = 0.4F;
-  float twoHits = 7;
+  float twoHits = 9;
   float extraHit = -14;
   float sharedHit = 4.5F;
   float nearVertex = -0.9F;
+  float nearHard = -2.5F;
   float hole = 1.6F;
   float longHole = 0;
   float holeMargin = 0.03F;
@@ -204,12 +205,13 @@ struct TrackSettings {
 enum class Clustering : uint8_t { density, dbscan, iterative, mixture, single };
 
 struct MixtureSettings {
-  float maxSeedError = 0.025F;
-  float seedSpacing = 0.6F;
+  float maxSeedError = 0.028F;
+  float seedSpacing = 0.44F;
   float background = 1;
-  float minGain = 3;
-  float minTracks = 2.2F;
-  uint32_t rounds = 3;
+  float minGain = 1.5F;
+  float gainPerTrack = 0.016F;
+  float minTracks = 1.8F;
+  uint32_t rounds = 4;
 };
 
 enum class VertexFit : uint8_t { refit, patatrack };

@@ -27,7 +27,8 @@ HOST_DEVICE Real fitCost(const CostSettings& weights, const Helix<Real>& helix, 
   // Wider errors lower every chi2, but let more chance alignments in.
   const Real widening = work.counters->findings.corrections.hitVariance /
                         fma(square(helix.invPt), Real(square(kScatteringAtOneGev)), Real(square(kUsualHitError)));
-  return (weights.chi2 + weights.stiffChi2 * stiffness(weights, helix)) * roughLog(1.F + kPerTwoSigma2 * chi2) +
+  const float stiffChi2 = hitCount > 3 ? weights.stiffChi2 : 0;  // a short track pays in TracksAlongBeam
+  return (weights.chi2 + stiffChi2 * stiffness(weights, helix)) * roughLog(1.F + kPerTwoSigma2 * chi2) +
          weights.tip * roughLog(1.F + kPerTwoSigma2 * square(helix.tip) / helix.varTip) +
          weights.widerErrors * roughLog(1.F + widening) +
          (weights.occupancy * crowding + weights.extraHit * static_cast<float>(hitCount - 3));
@@ -77,7 +78,7 @@ struct TracksAlongBeam {
 
   /// The most that `cost` can take off.
   HOST_DEVICE static float greatestGain(const CostSettings& weights) {
-    return -weights.nearVertex * roughLog(kMostContrast);
+    return -weights.nearVertex * roughLog(kMostContrast) - weights.nearHard;
   }
 
   /// The low half counts tracks, and the high half the GeV of the hard ones. Differences outlast an overflow.
@@ -106,8 +107,10 @@ struct TracksAlongBeam {
     const uint32_t near = below[binOf(settings, helix.zip + reach) + 1] - below[binOf(settings, helix.zip - reach)];
     const float contrast = 1 + static_cast<float>(near & 0xffff) / (2 * reach * kBackground);
     const float alone = kHardCollision / (kHardCollision + static_cast<float>(near >> 16));
-    return settings.cost.nearVertex * roughLog(lesser(contrast, kMostContrast)) +
-           settings.cost.stiffAlone * stiffness(settings.cost, helix) * alone;
+    const CostSettings& weights = settings.cost;
+    const float ifStiff = fma(weights.stiffChi2, roughLog(1.F + kPerTwoSigma2 * helix.chi2Ndof), weights.stiffAlone);
+    return weights.nearVertex * roughLog(lesser(contrast, kMostContrast)) + weights.nearHard * (1 - alone) +
+           ifStiff * stiffness(weights, helix) * alone;
   }
 
  private:

@@ -79,16 +79,27 @@ Transverse fitTransverse(const std::vector<Bin>& bins) {
   return fit;
 }
 
+/// The unit vector in the middle of each bin of azimuth.
+const std::array<Point, kPhiBins>& directions() {
+  static const auto table = [] {
+    std::array<Point, kPhiBins> all;
+    for (uint32_t row = 0; row < kPhiBins; ++row) {
+      const float phi = (row + 0.5F) * kPhiBin - kPi;
+      all[row] = {cosine(phi), cosine(angleBetween(phi, kPi / 2)), 0};
+    }
+    return all;
+  }();
+  return table;
+}
+
 /// (x, y) is the sample's assumed beam spot, from the fit's origin.
 void addBins(std::vector<Bin>& bins, const BeamSpotSums::Sample& sample, double x, double y) {
   for (uint32_t row = 0; row < sample.tracks.size() / kTipBins; ++row) {
-    const float phi = (row + 0.5F) * kPhiBin - kPi;
-    const double cosine = sine(kPi / 2 - abs(phi));
-    const double sinePhi = sine(kPi / 2 - abs(angleBetween(phi, kPi / 2)));
+    const Point direction = directions()[row];
     for (uint32_t column = 0; column < kTipBins; ++column) {
       const uint32_t tracks = sample.tracks[row * kTipBins + column];
-      const double tip = (column + 0.5) * kTipBin - kMaxTip + x * sinePhi - y * cosine;
-      if (tracks != 0) bins.push_back({sinePhi, -cosine, tip, static_cast<double>(tracks)});
+      const double tip = (column + 0.5) * kTipBin - kMaxTip + x * direction.y - y * direction.x;
+      if (tracks != 0) bins.push_back({direction.y, -direction.x, tip, static_cast<double>(tracks)});
     }
   }
 }
@@ -104,15 +115,15 @@ void BeamSpotSums::add(const ResultView& result) {
   const Point beam = result.beamSpot - origin;
   Sample& sample = samples_[{origin.x, origin.y, origin.z}];
   sample.tracks.resize(kPhiBins * kTipBins);
+  const auto& direction = directions();
   onVertex_.assign(result.vertices.z.size() + 1, 0);
   for (size_t i = 0; i < tracks.pt.size() && tracks.pt[i] >= kMinPt; ++i) {
-    const float row = clamped((tracks.phi[i] + kPi) * (1 / kPhiBin), 0.F, kPhiBins - 1.F);
-    const float tip =
-        tracks.tip[i] + beam.x * cosine(angleBetween(tracks.phi[i], kPi / 2)) - beam.y * cosine(tracks.phi[i]);
+    const int32_t row = to_int(clamped((tracks.phi[i] + kPi) * (1 / kPhiBin), 0.F, kPhiBins - 1.F));
+    const float tip = tracks.tip[i] + beam.x * direction[row].y - beam.y * direction[row].x;
     const float column = clamped((tip + kMaxTip) * (1 / kTipBin), 0.F, kTipBins - 1.F);
     const uint32_t used =
         +(tracks.hitCount[i] >= kMinHits) & +(tracks.sigmaTip[i] <= kMaxSigmaTip) & +(abs(tip) < kMaxTip);
-    sample.tracks[to_int(row) * kTipBins + to_int(column)] += used;
+    sample.tracks[row * kTipBins + to_int(column)] += used;
     onVertex_[lesser<size_t>(tracks.vertex[i], onVertex_.size() - 1)] += used;
   }
   onVertex_.pop_back();  // the tracks of no vertex

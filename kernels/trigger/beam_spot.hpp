@@ -17,8 +17,8 @@ struct BeamSpot {
 };
 
 /// Holds integers only, so neither the order of events nor their sharing among threads changes the fit.
-/// It takes 128 KiB for each square of 1.25 mm in which events have their origin; merging takes some 10 us, and a fit 1
-/// ms.
+/// It takes 128 KiB for each square of 1.25 mm in which events have their origin. Merging takes some 10 us, and a fit
+/// 1 ms.
 class BeamSpotSums {
  public:
   void add(const ResultView& result);

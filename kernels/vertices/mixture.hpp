@@ -160,7 +160,8 @@ class MixtureClustering {
   template <class Team>
   HOST_DEVICE void update(Team& team, bool merging, float minTracks) {
     const auto lossAt = [&](uint32_t k) {
-      return merging && k + 1 < count_ && k != kNone ? kMostLoss * value(sums_[k].loss) : 1e9F;
+      if (!merging || k + 1 >= count_ || k == kNone) return 1e9F;
+      return kMostLoss * value(sums_[k].loss) - settings_.gainPerTrack * value(sums_[k].tracks + sums_[k + 1].tracks);
     };
     const auto mergesWithNext = [&](uint32_t k) {
       return k != kNone && lossAt(k) < settings_.minGain && lossAt(k) < lossAt(k - 1) && lossAt(k) <= lossAt(k + 1);

@@ -40,7 +40,7 @@ struct Agreement {
   Share hits, vertexTracks, largeVertices;
 
   void add(const Outcome& ours, uint64_t event) {
-    const std::vector<int64_t> ourHit = matchHits(ours.hits, rowsOf("hits.csv", event));
+    const std::vector<int64_t> ourHit = matchHits(ours.hits, ours.beamSpot, rowsOf("hits.csv", event));
     const std::vector<Chain> chains = ours.chains();
     for (const Row& track : rowsOf("tracks.csv", event)) {
       if (std::stoi(track.at("vertex")) < 0) continue;
@@ -59,11 +59,11 @@ struct Agreement {
   }
 
   /// Our number for each of their hits, or -1.
-  std::vector<int64_t> matchHits(const Hits& ours, const std::vector<Row>& theirs) {
+  std::vector<int64_t> matchHits(const Hits& ours, Point origin, const std::vector<Row>& theirs) {
     EXPECT_EQ(ours.module.size(), theirs.size());
     std::vector<int64_t> numbers;
     for (const Row& hit : theirs) {
-      const Point position{std::stof(hit.at("x")), std::stof(hit.at("y")), std::stof(hit.at("z"))};
+      const Point position = Point{std::stof(hit.at("x")), std::stof(hit.at("y")), std::stof(hit.at("z"))} - origin;
       const auto [first, end] = std::ranges::equal_range(ours.module, std::stoi(hit.at("module")));
       int64_t match = -1;
       for (int64_t i = first - ours.module.begin(); i < end - ours.module.begin(); ++i) {
@@ -84,21 +84,20 @@ class CmsEvents : public BackendTest {
     BackendTest::SetUp();
   }
 
-  static Agreement agreementWith(const Settings& settings) {
-    const PixelDetector conditions = loadPatatrackConditions(sharedPath("data/pixel/conditions"));
-    const auto engine = engineWith(settings, {conditions, wholeDetector().ecal});
-    const auto cpu = makeEngine({conditions, wholeDetector().ecal}, settings, smallEngine(Backend::cpu));
+  static std::vector<Outcome> outcomesWith(const Settings& settings) {
+    const Detector conditions{loadPatatrackConditions(sharedPath("data/pixel/conditions")), wholeDetector().ecal};
     const auto reader =
         openInput(sharedPath("data/pixel/cms/raw.bin"), [](const std::string& what) { FAIL() << what; });
-    Agreement agreement;
+    std::vector<Outcome> outcomes;
     while (const auto record = reader->next()) {
-      const auto& event = std::get<EventView>(record->message.body);
-      const Outcome outcome = run(*engine, event);
-      if (GetParam() == Backend::cuda) {
-        EXPECT_TRUE(sameBytes(outcome, run(*cpu, event)));
-      }
-      agreement.add(outcome, record->message.envelope.id.event);
+      outcomes.push_back(reconstruct(std::get<EventView>(record->message.body), conditions, settings));
     }
+    return outcomes;
+  }
+
+  static Agreement agreementWith(const Settings& settings) {
+    Agreement agreement;
+    for (uint64_t event = 0; const Outcome& outcome : outcomesWith(settings)) agreement.add(outcome, event++);
     return agreement;
   }
 };
@@ -115,6 +114,22 @@ TEST_P(CmsEvents, TheDefaultsKeepPatatracksVertexTracksAndVertices) {
   const Agreement agreement = agreementWith({});
   EXPECT_GE(agreement.vertexTracks.value(), 0.96);
   EXPECT_GE(agreement.largeVertices.value(), 0.9);
+}
+
+TEST_P(CmsEvents, TheLeadingVertexIsPatatracksAndTheBeamIsFound) {
+  const std::vector<Outcome> outcomes = outcomesWith({});
+  ASSERT_EQ(outcomes.size(), 2U);
+  for (uint64_t event = 0; const Outcome& ours : outcomes) {
+    const Row theirs = std::ranges::max(rowsOf("vertices.csv", event++), {},
+                                        [](const Row& vertex) { return std::stod(vertex.at("sum_pt2")); });
+    EXPECT_NEAR(ours.vertices.z.at(0), std::stod(theirs.at("z")), 0.01);
+    EXPECT_GE(ours.vertices.ndof[0], std::stoi(theirs.at("ndof")));
+    EXPECT_EQ(ours.summary.flags, 0U);
+  }
+  EXPECT_LT(outcomes[0].calibration.beamOffset, 0.004);
+  EXPECT_NEAR(outcomes[1].calibration.beamX, 0.0108, 0.004);
+  EXPECT_NEAR(outcomes[1].calibration.beamY, 0.04, 0.004);
+  EXPECT_NEAR(outcomes[1].summary.vertices, 26, 4);
 }
 
 }  // namespace

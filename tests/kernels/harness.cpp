@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstring>
 #include <map>
+#include <sstream>
 
 #include "config/config.hpp"
 #include "kernels/device.hpp"
@@ -12,7 +13,7 @@ namespace hairtrigger::test {
 namespace {
 
 Outcome copyOf(ResultView view) {
-  Outcome outcome{view.summary, {}, {}, {}, view.ecal.summary};
+  Outcome outcome{view.summary, {}, {}, {}, view.ecal.summary, {}, {}, view.beamSpot, view.calibration};
   const auto copy = [](const char* name, auto& to, auto from) {
     to.assign(from.begin(), from.end());
     EXPECT_TRUE(std::ranges::all_of(from, [](double value) { return std::isfinite(value); })) << name;
@@ -48,9 +49,13 @@ std::string differingColumns(const Columns<Vector>& first, const Columns<Vector>
   return names;
 }
 
-std::string describe(const EventSummary& s) {
-  return testing::PrintToString(
-      std::vector{s.flags, s.digis, s.droppedWords, s.duplicatePixels, s.errorWords, s.hits, s.tracks, s.vertices});
+std::string describe(const Outcome& outcome) {
+  std::ostringstream text;
+  const auto put = [&](const char* name, auto value) { text << name << " " << value << ", "; };
+  forEachCount(put, outcome.summary);
+  forEachMeasurement(put, outcome.calibration);
+  text << "origin " << outcome.beamSpot.x << " " << outcome.beamSpot.y << ", flags " << outcome.summary.flags;
+  return text.str();
 }
 
 }  // namespace
@@ -112,14 +117,8 @@ void addDigi(Digis& digis, uint32_t module, uint32_t row, uint32_t column, uint3
 
 void addHit(Hits& hits, uint32_t layer, Point position) {
   constexpr float kVariance = 1e-6F;
-  const auto& modules = detector().modules;
-  const auto nearest = std::ranges::min_element(
-      std::ranges::equal_range(modules, layer, {}, &Module::layer), {},
-      [&](const Module& module) { return dot(position - module.centre, position - module.centre); });
   forEachColumn([](const char*, auto& column) { column.emplace_back(); }, hits);
-  hits.module.back() = nearest - modules.begin();
-  hits.xLocal.back() = dot(position - nearest->centre, nearest->ex);
-  hits.yLocal.back() = dot(position - nearest->centre, nearest->ey);
+  hits.module.back() = kByLayer + layer;
   hits.varXLocal.back() = hits.varYLocal.back() = kVariance;
   hits.x.back() = position.x;
   hits.y.back() = position.y;
@@ -163,8 +162,10 @@ testing::AssertionResult sameObjects(const Outcome& a, const Outcome& b) {
 
 testing::AssertionResult sameBytes(const Outcome& a, const Outcome& b) {
   if (a.ecal != b.ecal) return testing::AssertionFailure() << "the ECAL's summaries differ";
-  if (a.summary == b.summary) return sameObjects(a, b);
-  return testing::AssertionFailure() << "the summaries are " << describe(a.summary) << " and " << describe(b.summary);
+  if (a.summary == b.summary && a.calibration == b.calibration && radiusOf(a.beamSpot - b.beamSpot) == 0) {
+    return sameObjects(a, b);
+  }
+  return testing::AssertionFailure() << "the summaries differ:\n" << describe(a) << "\n" << describe(b);
 }
 
 EngineOptions smallEngine(Backend backend) {
@@ -172,8 +173,8 @@ EngineOptions smallEngine(Backend backend) {
   return {.backend = backend, .threads = 1, .streams = 1, .maxBatch = 4, .keepHits = true, .timeoutSeconds = kPatience};
 }
 
-Outcome runOnCpu(const EventView& event, const Settings& settings) {
-  return run(*makeEngine(wholeDetector(), settings, smallEngine(Backend::cpu)), event);
+Outcome runOnCpu(const EventView& event, const Settings& settings, const Detector& conditions) {
+  return run(*makeEngine(conditions, settings, smallEngine(Backend::cpu)), event);
 }
 
 bool asksForRoom(const EventView& event, const Settings& settings, float room, const Detector& conditions) {

@@ -23,6 +23,8 @@ struct Outcome {
   ecal::Summary ecal{};
   ecal::HitColumns<Vector> ecalHits{};
   ecal::ClusterColumns<Vector> clusters{};
+  Point beamSpot{};
+  SelfCalibration calibration{};
 
   /// The hits of each track.
   [[nodiscard]] std::vector<Chain> chains() const;
@@ -43,7 +45,7 @@ EventView viewOf(const Hits& hits);
 
 void addDigi(Digis& digis, uint32_t module, uint32_t row, uint32_t column, uint32_t adc = 200);
 
-/// A hit of unknown size on the layer's nearest module.
+/// A hit of unknown size, given by its layer and place.
 void addHit(Hits& hits, uint32_t layer, Point position);
 
 /// A path without scattering, in the default field, with the parameters of a track.
@@ -72,7 +74,7 @@ testing::AssertionResult sameObjects(const Outcome& a, const Outcome& b);
 /// One thread or stream, small batches, and hits in the results.
 EngineOptions smallEngine(Backend backend);
 
-Outcome runOnCpu(const EventView& event, const Settings& settings = {});
+Outcome runOnCpu(const EventView& event, const Settings& settings = {}, const Detector& conditions = wholeDetector());
 
 /// Whether the event would be redone after a first try on the CPU with this much room.
 bool asksForRoom(const EventView& event, const Settings& settings, float room,
@@ -92,6 +94,9 @@ class BackendTest : public testing::TestWithParam<Backend> {
 
   /// With default settings. A GPU must give what the CPU gives.
   static Outcome reconstruct(const EventView& event);
+
+  /// Must give what scalar code with shuffled loops gives.
+  static Outcome reconstruct(const EventView& event, const Detector& conditions, const Settings& settings = {});
 };
 
 std::string backendName(const testing::TestParamInfo<Backend>& info);

@@ -2,7 +2,9 @@
 #include <limits>
 #include <random>
 
+#include "config/config.hpp"
 #include "simulation/fed_encoder.hpp"
+#include "simulation/simulator.hpp"
 #include "tests/kernels/harness.hpp"
 
 namespace hairtrigger::test {
@@ -23,13 +25,15 @@ constexpr uint32_t word(uint32_t link, uint32_t chip, uint32_t row = 9, uint32_t
 }
 constexpr uint32_t kPixel = word(1, 1);
 
-RawData fragmentOf(const Words& words) { return {{fed()}, {static_cast<uint32_t>(words.size())}, words}; }
+RawData fragmentOf(const Words& words, uint32_t id = fed()) {
+  return {{id}, {static_cast<uint32_t>(words.size())}, words};
+}
 
-RawData framed(Words payload) {
+RawData framed(Words payload, uint32_t id = fed()) {
   payload.resize((payload.size() + 1) / 2 * 2);
-  payload.insert(payload.begin(), {fed() << 8, kHeader});
+  payload.insert(payload.begin(), {id << 8, kHeader});
   payload.insert(payload.end(), {0, kTrailer | static_cast<uint32_t>(payload.size() / 2 + 1)});
-  return fragmentOf(payload);
+  return fragmentOf(payload, id);
 }
 
 RawData joined(RawData raw, const RawData& more) {
@@ -37,6 +41,64 @@ RawData joined(RawData raw, const RawData& more) {
   raw.size.insert(raw.size.end(), more.size.begin(), more.size.end());
   raw.words.insert(raw.words.end(), more.words.begin(), more.words.end());
   return raw;
+}
+
+/// The first FED's fragment, and an empty one from each other FED.
+RawData completed(RawData raw) {
+  for (const uint32_t other : std::span(detector().feds).subspan(1)) raw = joined(raw, framed({}, other));
+  return raw;
+}
+
+/// The event's fragments, each replaced by what change(its number, the fragment) returns.
+template <class Change>
+RawData changed(const RawData& raw, Change change) {
+  RawData result;
+  auto first = raw.words.begin();
+  for (size_t i = 0; i < raw.fed.size(); first += raw.size[i++]) {
+    result = joined(result, change(i, fragmentOf({first, first + raw.size[i]}, raw.fed[i])));
+  }
+  return result;
+}
+
+RawData withoutFirst(size_t feds, const RawData& raw) {
+  return changed(raw, [&](size_t i, const RawData& fragment) { return i < feds ? RawData{} : fragment; });
+}
+
+TEST_P(InputFaults, AMissingFedIsFlaggedUnlessItIsMasked) {
+  const RawData& event = collisions(10).raw;
+  for (const uint32_t feds : {1, 54}) {
+    const EventSummary summary = reconstruct(viewOf(withoutFirst(feds, event))).summary;
+    EXPECT_EQ(summary.flags, bit(Flag::missingFed));
+    EXPECT_EQ(summary.missingFeds, feds);
+  }
+  EXPECT_EQ(reconstruct(viewOf(completed(fragmentOf({})))).summary.missingFeds, 1U);
+  const Detector masked = loadDetector(loadConfig({}, {"masks.feds=[" + std::to_string(event.fed[0]) + "]"}));
+  const Outcome outcome = reconstruct(viewOf(withoutFirst(1, event)), masked);
+  EXPECT_EQ(outcome.summary.flags, 0U);
+  EXPECT_TRUE(sameBytes(outcome, reconstruct(viewOf(event), masked)));
+}
+
+TEST_P(InputFaults, AFedOfAnotherTriggerOrCrossingIsFlaggedAndNotUsed) {
+  const RawData& event = collisions(10).raw;
+  for (const auto& [feds, place, step] : {std::array{1U, 1U, 1U}, {20U, 1U, 5U}, {20U, 0U, 1U << 20}}) {
+    const RawData stale = changed(event, [&, feds = feds, place = place, step = step](size_t i, RawData fragment) {
+      fragment.words[place] += i < feds ? step : 0;
+      return fragment;
+    });
+    const Outcome outcome = reconstruct(viewOf(stale));
+    EXPECT_EQ(outcome.summary.flags, bit(Flag::staleFed));
+    EXPECT_EQ(outcome.summary.staleFeds, feds);
+    EXPECT_TRUE(sameObjects(outcome, reconstruct(viewOf(withoutFirst(feds, event)))));
+  }
+}
+
+TEST_P(InputFaults, GainsOfTheOtherCalibrationAreFlaggedEitherWay) {
+  const Settings run2, run3 = loadConfig({HAIRTRIGGER_SOURCE_DIR "/config/run3.yaml"}, {}).physics;
+  const Detector inElectrons = loadDetector(loadConfig({HAIRTRIGGER_SOURCE_DIR "/config/run3.yaml"}, {}));
+  const auto event = simulation::Simulator(inElectrons, run3, {.pileup = 5, .subdetectors = kPixels}).event(0);
+  EXPECT_EQ(reconstruct(event.rawView(), inElectrons, run3).summary.flags, 0U);
+  EXPECT_EQ(reconstruct(event.rawView(), inElectrons, run2).summary.flags, bit(Flag::wrongGains));
+  EXPECT_EQ(reconstruct(collisions(10).rawView(), wholeDetector(), run3).summary.flags, bit(Flag::wrongGains));
 }
 
 TEST_P(InputFaults, AnUnknownFedIsIgnored) {
@@ -67,7 +129,6 @@ TEST_P(InputFaults, BadFramingIsNamedAndDecodedIfItCanBe) {
   const uint32_t id = fed() << 8;
   const std::vector<Case> cases{
       {"sound", {id, kHeader, kPixel, 0, 0, kTrailer | 3}, false, 1},
-      {"no words", {}, false, 0},
       {"no payload", {id, kHeader, 0, kTrailer | 2}, false, 0},
       {"two of each", {id | kAnother, kHeader, id, kHeader, kPixel, 0, 0, kTrailer, kAnother, kTrailer | 5}, false, 1},
       {"header marker", {id, 0, kPixel, 0, 0, kTrailer | 3}, true, 1},
@@ -81,7 +142,7 @@ TEST_P(InputFaults, BadFramingIsNamedAndDecodedIfItCanBe) {
       {"endless headers", {id | kAnother, kHeader, id | kAnother, kHeader, id | kAnother, kHeader}, true, 0},
       {"endless trailers", {kAnother, kTrailer | 3, kAnother, kTrailer | 3, kAnother, kTrailer | 3}, true, 0}};
   for (const Case& one : cases) {
-    const EventSummary summary = reconstruct(viewOf(fragmentOf(one.words))).summary;
+    const EventSummary summary = reconstruct(viewOf(completed(fragmentOf(one.words)))).summary;
     EXPECT_EQ(summary.flags, one.bad ? bit(Flag::badFragment) : 0) << one.name;
     EXPECT_EQ(summary.digis, one.digis) << one.name;
   }
@@ -92,17 +153,35 @@ TEST_P(InputFaults, ImpossibleWordsAreDroppedAndCounted) {
                          word(1, 9), word(1, 24), word(1, 1, 80), word(1, 1, 9, 52)};
   for (const uint32_t bad : impossible) {
     const EventSummary expected{.flags = bit(Flag::droppedWords), .digis = 1, .droppedWords = 2, .hits = 1};
-    EXPECT_EQ(reconstruct(viewOf(framed({bad, kPixel, bad}))).summary, expected) << std::hex << bad;
+    EXPECT_EQ(reconstruct(viewOf(completed(framed({bad, kPixel, bad})))).summary, expected) << std::hex << bad;
   }
 }
 
-TEST_P(InputFaults, ErrorWordsAreCountedButFillersAreNot) {
-  EXPECT_EQ(reconstruct(viewOf(framed({0, word(1, 26), word(0, 27), word(60, 25), kPixel}))).summary,
-            (EventSummary{.digis = 1, .hits = 1}));
-  EXPECT_EQ(
-      reconstruct(viewOf(framed({word(1, 25), word(1, 28), word(1, 29) | 1U << 20, word(1, 30), word(1, 31), kPixel})))
-          .summary,
-      (EventSummary{.flags = bit(Flag::fedError), .digis = 1, .errorWords = 5, .hits = 1}));
+TEST_P(InputFaults, ErrorWordsCountAsInCmsswAndRoutineOnesRaiseNoFlag) {
+  struct Case {
+    const char* name;
+    Words words;
+    uint32_t errors, inactiveLinks;
+    bool flagged;
+  };
+  const auto trailer = [](uint32_t state) { return word(1, 30, state, 0); };
+  const std::vector<Case> cases{{"fillers", {0, word(1, 26), word(0, 27)}, 0, 0, false},
+                                {"a link without a cable is off", {word(60, 25)}, 0, 0, false},
+                                {"a stuck link", {word(1, 25), word(1, 25)}, 2, 1, false},
+                                {"the two words of a time-out", {word(1, 29) | 1U << 20, word(1, 29)}, 1, 1, true},
+                                {"routine trailers", {trailer(0), trailer(2), trailer(4)}, 0, 0, false},
+                                {"overflow and a wrong chip count", {trailer(1), trailer(8)}, 2, 0, true},
+                                {"nearly full, and a wrong event", {word(1, 28), word(1, 31)}, 2, 0, true}};
+  Detector masked = wholeDetector();
+  masked.pixel.chips[0].format = masked.pixel.chips[1].format = Chip::Format::masked;
+  const auto withMasks = engineWith({}, masked);
+  for (const Case& one : cases) {
+    const RawData raw = completed(framed(one.words));
+    const EventSummary expected{
+        .flags = one.flagged ? bit(Flag::fedError) : 0, .errorWords = one.errors, .inactiveLinks = one.inactiveLinks};
+    EXPECT_EQ(reconstruct(viewOf(raw)).summary, expected) << one.name;
+    EXPECT_EQ(run(*withMasks, viewOf(raw)).summary, EventSummary{}) << one.name;
+  }
 }
 
 TEST_P(InputFaults, RandomWordsGiveOneAnswer) {
@@ -140,6 +219,7 @@ TEST_P(InputFaults, ImpossibleHitsAreDroppedAndCounted) {
   for (auto* column : {&hits.x, &hits.y, &hits.z, &hits.xLocal, &hits.yLocal, &hits.varXLocal, &hits.varYLocal}) {
     for (const float value : {std::numeric_limits<float>::quiet_NaN(), kInfinity, -kInfinity, 3e38F}) {
       addSpoilt(*column, value);
+      if (column == &hits.xLocal || column == &hits.yLocal) hits.module.back() = 0;
     }
   }
   addSpoilt(hits.varXLocal, -1);
@@ -194,7 +274,7 @@ TEST_P(InputFaults, MaskedChipsAndDeadPixelsGoBeforeTheLimitOnAModule) {
   }
   Settings settings;
   settings.limits.modulePixels = 10;
-  EXPECT_EQ(run(*engineWith(settings, {conditions, wholeDetector().ecal}), viewOf(framed(words))).summary,
+  EXPECT_EQ(run(*engineWith(settings, {conditions, wholeDetector().ecal}), viewOf(completed(framed(words)))).summary,
             (EventSummary{.digis = 1, .hits = 1}));
 }
 

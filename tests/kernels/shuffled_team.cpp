@@ -49,4 +49,10 @@ std::unique_ptr<Engine> makeShuffledEngine(const Settings& settings, float room,
                     {.room = room});
 }
 
+Outcome BackendTest::reconstruct(const EventView& event, const Detector& conditions, const Settings& settings) {
+  Outcome outcome = run(*engineWith(settings, conditions), event);
+  EXPECT_TRUE(sameBytes(outcome, run(*makeShuffledEngine(settings, 1, conditions), event)));
+  return outcome;
+}
+
 }  // namespace hairtrigger::test

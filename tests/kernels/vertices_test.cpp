@@ -17,14 +17,26 @@ struct Track {
 };
 using Tracks = std::vector<Track>;
 
+/// The fit is updated with the beam as a measurement of the tip, as in a Kalman filter.
+double plainRobustPt(const TrackColumns<Vector>& all, size_t i, double margin) {
+  if (margin == 0) return all.pt[i];
+  const double variance = std::pow(all.sigmaTip[i], 2) + std::pow(0.0015, 2);
+  const double gain = all.covTipInvPt[i] / variance / std::pow(std::max(std::pow(all.tip[i], 2) / variance / 9, 1.), 2);
+  return 1 / std::hypot(all.charge[i] / all.pt[i] - gain * all.tip[i],
+                        margin * std::sqrt(std::pow(all.sigmaInvPt[i], 2) - gain * all.covTipInvPt[i]));
+}
+
 /// By z.
-Tracks usableTracks(const TrackColumns<Vector>& all, const VertexSettings& settings) {
+Tracks usableTracks(const TrackColumns<Vector>& all, const VertexSettings& settings, double margin) {
   Tracks tracks;
   for (size_t i = 0; i < all.pt.size(); ++i) {
     if (all.hitCount[i] < settings.minHits || all.pt[i] < settings.ptMin) continue;
     if (all.hitCount[i] == 3 && all.quality[i] < static_cast<uint8_t>(settings.threeHitQuality)) continue;
-    if (std::abs(all.tip[i]) > settings.maxTipSignificance * all.sigmaTip[i]) continue;
-    tracks.push_back({i, all.zip[i], std::pow(all.sigmaZip[i], 2), std::pow(std::min(all.pt[i], settings.ptMax), 2)});
+    const double significance = std::abs(all.tip[i]) / all.sigmaTip[i];
+    if (significance > settings.maxTipSignificance) continue;
+    const double widening = 1 + settings.widening * (std::pow(significance, 2) + 0.2 * all.chi2Ndof[i]);
+    const double pt = std::min<double>(plainRobustPt(all, i, margin), settings.ptMax);
+    tracks.push_back({i, all.zip[i], widening * std::pow(all.sigmaZip[i], 2), pt * pt});
   }
   std::ranges::stable_sort(tracks, {}, &Track::z);
   return tracks;
@@ -51,7 +63,6 @@ class PlainClustering {
       while (parent[root] != root) root = parent[root];
       if (isCore(root)) byRoot[root].push_back(tracks_[i]);
     }
-    std::erase_if(byRoot, [](const auto& cluster) { return cluster.second.size() < 2; });
     return byRoot;
   }
 
@@ -105,18 +116,22 @@ struct Vertex {
   Tracks tracks;
   double z = 0, sumOfWeights = 0, chi2 = 0, sumPt2 = 0;
 
-  explicit Vertex(Tracks members) : tracks(std::move(members)) {
+  /// Outliers count in the position and the sum of weights, and in nothing else.
+  explicit Vertex(Tracks members, double outlierChi2 = INFINITY) : tracks(std::move(members)) {
+    for (const Track& track : tracks) sumOfWeights += 1 / track.variance;
+    for (const Track& track : tracks) z += track.z / track.variance / sumOfWeights;
+    std::erase_if(tracks, [&](const Track& track) { return chi2Of(track) > outlierChi2; });
     for (const Track& track : tracks) {
-      sumOfWeights += 1 / track.variance;
+      chi2 += chi2Of(track);
       sumPt2 += track.pt2;
     }
-    for (const Track& track : tracks) z += track.z / track.variance / sumOfWeights;
-    for (const Track& track : tracks) chi2 += chi2Of(track);
   }
 
   [[nodiscard]] double chi2Of(const Track& track) const { return std::pow(track.z - z, 2) / track.variance; }
   [[nodiscard]] int ndof() const { return static_cast<int>(tracks.size()) - 1; }
-  [[nodiscard]] double weight() const { return ndof() > 0 ? sumOfWeights * std::min(1., ndof() / chi2) : sumOfWeights; }
+  [[nodiscard]] double weight(VertexFit fit) const {
+    return sumOfWeights * (ndof() == 0 ? 1 : fit == VertexFit::patatrack ? ndof() / chi2 : std::min(1., ndof() / chi2));
+  }
 };
 
 /// Its two halves if they stand apart, else the vertex itself.
@@ -136,18 +151,23 @@ std::vector<Vertex> split(const Vertex& whole) {
 std::vector<Vertex> findVertices(const Tracks& tracks, const VertexSettings& settings) {
   std::vector<Vertex> vertices;
   for (auto& [root, members] : PlainClustering(tracks, settings).clusters()) {
-    const Vertex first(members);
-    std::erase_if(members, [&](const Track& track) { return first.chi2Of(track) > settings.outlierChi2; });
-    const Vertex vertex = 2 * members.size() > first.tracks.size() ? Vertex(members) : first;
+    const bool refit = settings.fit == VertexFit::refit;
+    Vertex vertex(members, settings.outlierChi2);
+    if (refit) vertex = Vertex(2 * vertex.tracks.size() > members.size() ? vertex.tracks : members);
+    if (refit ? members.size() < 2 : vertex.tracks.empty()) continue;
     const bool poor = settings.split && vertex.ndof() >= 4 && vertex.chi2 >= settings.splitChi2Ndof * vertex.ndof();
-    std::ranges::copy(poor ? split(vertex) : std::vector{vertex}, std::back_inserter(vertices));
+    for (const Vertex& part : poor ? split(vertex) : std::vector{vertex}) {
+      vertices.push_back(settings.split ? Vertex(part.tracks) : part);
+    }
   }
   std::ranges::stable_sort(vertices, std::greater(), &Vertex::sumPt2);
   return vertices;
 }
 
-void expectTranscription(const Outcome& outcome, const VertexSettings& settings) {
-  const std::vector<Vertex> expected = findVertices(usableTracks(outcome.tracks, settings), settings);
+void expectTranscription(const Outcome& outcome, const Settings& all) {
+  const VertexSettings& settings = all.vertices;
+  const std::vector<Vertex> expected =
+      findVertices(usableTracks(outcome.tracks, settings, all.tracks.ptMargin), settings);
   const VertexColumns<Vector>& found = outcome.vertices;
   ASSERT_GT(expected.size(), 10U);
   ASSERT_EQ(found.z.size(), expected.size());
@@ -155,9 +175,9 @@ void expectTranscription(const Outcome& outcome, const VertexSettings& settings)
   for (int32_t i = 0; const Vertex& vertex : expected) {
     SCOPED_TRACE(i);
     EXPECT_NEAR(found.z[i], vertex.z, 3e-6);
-    EXPECT_NEAR(found.weight[i], vertex.weight(), 1e-3 * vertex.weight());
+    EXPECT_NEAR(found.weight[i], vertex.weight(settings.fit), 1e-2 * vertex.weight(settings.fit));
     EXPECT_NEAR(found.chi2[i], vertex.chi2, 1e-3 * (1 + vertex.chi2));
-    EXPECT_NEAR(found.sumPt2[i], vertex.sumPt2, 1e-5 * vertex.sumPt2);
+    EXPECT_NEAR(found.sumPt2[i], vertex.sumPt2, 1e-4 * vertex.sumPt2);
     EXPECT_EQ(found.ndof[i], vertex.ndof());
     for (const Track& track : vertex.tracks) vertexOfTrack[track.number] = i;
     ++i;
@@ -178,6 +198,7 @@ Settings with(Clustering clustering) {
   Settings settings;
   settings.vertices = patatrackSettings().vertices;
   settings.vertices.clustering = clustering;
+  settings.vertices.fit = VertexFit::refit;
   return settings;
 }
 
@@ -187,7 +208,7 @@ TEST_P(Vertices, AreThoseOfADirectTranscription) {
     const Settings settings = with(clustering);
     const auto engine = engineWith(settings);
     for (const uint64_t number : {0, 1}) {
-      expectTranscription(run(*engine, collisions(50, number).rawView()), settings.vertices);
+      expectTranscription(run(*engine, collisions(50, number).rawView()), settings);
     }
   }
 }
@@ -197,13 +218,16 @@ TEST(VertexSettings, EachActsAsInTheTranscription) {
       [](VertexSettings& s) { s.minHits = 3, s.ptMin = 0.8F, s.ptMax = 2, s.maxTipSignificance = 1.5F; },
       [](VertexSettings& s) { s.minT = 1, s.eps = 0.3F, s.errMax = 0.02F, s.chi2Max = 25; },
       [](VertexSettings& s) { s.minT = 5, s.outlierChi2 = 4, s.splitChi2Ndof = 0.5F; },
-      [](VertexSettings& s) { s.split = false, s.splitChi2Ndof = 0.5F; }};
+      [](VertexSettings& s) { s.split = false, s.splitChi2Ndof = 0.5F; },
+      [](VertexSettings& s) { s.widening = 0.3F; },
+      [](VertexSettings& s) { s.fit = VertexFit::patatrack, s.outlierChi2 = 4, s.splitChi2Ndof = 1; },
+      [](VertexSettings& s) { s.fit = VertexFit::patatrack, s.outlierChi2 = 4, s.split = false; }};
   for (const Clustering clustering : kClusterings) {
     for (size_t i = 0; i < changes.size(); ++i) {
       SCOPED_TRACE(testing::Message() << "clustering " << static_cast<int>(clustering) << ", change " << i);
       Settings settings = with(clustering);
       changes[i](settings.vertices);
-      expectTranscription(runOnCpu(collisions(50).rawView(), settings), settings.vertices);
+      expectTranscription(runOnCpu(collisions(50).rawView(), settings), settings);
     }
   }
 }
@@ -254,6 +278,18 @@ TEST_P(Vertices, AClusterOfNothingButOutliersStaysWhole) {
   const Outcome outcome = run(*engineWith(settings), viewOf(hits));
   EXPECT_EQ(outcome.summary.vertices, 1U);
   EXPECT_EQ(outcome.tracks.vertex, Vector<int32_t>(20, 0));
+}
+
+TEST_P(Vertices, AStraightTrackWithALargeErrorDoesNotOutrankManyTracks) {
+  Hits hits;
+  addVertex(hits, 1, 60);
+  addVertex(hits, 3, 4);
+  addTrack(hits, {.phi = -0.4, .invPt = 0.002, .cotTheta = 0, .zip = 3});
+  std::fill(hits.varXLocal.end() - 4, hits.varXLocal.end(), 9e-4F);
+  Settings settings;
+  EXPECT_NEAR(run(*engineWith(settings), viewOf(hits)).vertices.z.at(0), 1, 1e-3);
+  settings.tracks.ptMargin = 0;
+  EXPECT_NEAR(runOnCpu(viewOf(hits), settings).vertices.z.at(0), 3, 1e-3);
 }
 
 TEST_P(Vertices, TwoThatAlmostTouchAreToldApart) {

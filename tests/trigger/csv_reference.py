@@ -98,16 +98,23 @@ def survives(path: str, event: Row, prescale: int) -> bool:
     return prescale != 0 and value % prescale == 0
 
 
+def robust_pt(track: Row) -> float:
+    variance = track["sigma_tip"]**2 + 0.0015**2
+    gain = track["cov_tip_inv_pt"] / variance / max(track["tip"]**2 / variance / 9, 1)**2
+    return 1 / math.hypot(track["charge"] / track["pt"] - gain * track["tip"],
+                          math.sqrt(track["sigma_inv_pt"]**2 - gain * track["cov_tip_inv_pt"]))
+
+
 def isolation(axis: Row, z: float, event: Event) -> float:
-    return float(sum(track["pt"] for track in event["tracks"]
+    return float(sum(robust_pt(track) for track in event["tracks"]
                      if track["pt"] >= 0.9 and 0.02 < delta_r(axis, track) <= 0.3 and abs(track["zip"] - z) <= 0.15))
 
 
 def jets(event: Event) -> list[Row]:
-    left = [{**track, "pt": min(track["pt"], 50)} for track in event["tracks"]
+    left = [{**track, "pt": min(robust_pt(track), 50), "seeds": track["pt"] >= 1.5} for track in event["tracks"]
             if track["vertex"] == 0 or (track["vertex"] < 0 and abs(track["dz"]) <= 0.1)]
     found = []
-    while left and left[0]["pt"] >= 1.5:
+    while left and left[0]["seeds"]:
         seed = left[0]
         cone = [track for track in left if delta_r(seed, track) <= 0.4]
         left = [track for track in left if delta_r(seed, track) > 0.4]
