@@ -109,7 +109,7 @@ Keys physicsKeys(Settings& settings) {
     number("tracks.cost.usual_hits", cost.usualHits, "", {1, 1e7}, "The hits of an event whose occupancy costs nothing."),
     number("tracks.cost.stiff_pt", cost.stiffPt, "GeV", {0.1, 1e4}, "Above about this a track is stiff. Such particles are rare, and such fakes are not."),
     number("tracks.cost.stiff_chi2", cost.stiffChi2, "", {0, 100}, "Added to the weight of a stiff track's chi2."),
-    number("tracks.cost.stiff_alone", cost.stiffAlone, "", {0, 100}, "For a stiff track of two or three hits with no hard collision at its zip."),
+    number("tracks.cost.stiff_alone", cost.stiffAlone, "", {0, 100}, "For a stiff track of three hits with no hard collision at its zip."),
     number("tracks.cost.wider_errors", cost.widerErrors, "", {0, 100}, "The weight of ln(the factor by which self-calibration widened the track's variances)."),
     number("tracks.cost.two_hits", cost.twoHits, "", {-100, 100}, "For having only two hits."),
     number("tracks.cost.extra_hit", cost.extraHit, "", {-100, 0}, "For each hit after the third."),

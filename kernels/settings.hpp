@@ -115,7 +115,7 @@ struct SelfCalibrationSettings {
   uint32_t minTracks = 20;
   float significance = 3;
   float maxSearchOffset = 0.03F;
-  float maxHitError = 0.015F;
+  float maxHitError = 0.01F;
   float maxBarrelShift = 0.05F;
 };
 

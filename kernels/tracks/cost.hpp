@@ -76,7 +76,7 @@ struct TracksAlongBeam {
   static constexpr float kBackground = 5;      ///< tracks/cm: stands for the vertices that have no long track
   static constexpr float kMostContrast = 100;  ///< to that background
 
-  /// The most that `cost` can take off.
+  /// The most that `cost` can take off for three hits.
   HOST_DEVICE static float greatestGain(const CostSettings& weights) {
     return -weights.nearVertex * roughLog(kMostContrast) - weights.nearHard;
   }
@@ -99,7 +99,9 @@ struct TracksAlongBeam {
         [below = work.tracksBelow](uint32_t bin, uint32_t sum) { below[bin] = sum; });
   }
 
-  HOST_DEVICE static float cost(const TrackSettings& settings, const Work& work, const Helix<float>& helix) {
+  /// Of a track of two or three hits.
+  HOST_DEVICE static float cost(const TrackSettings& settings, const Work& work, const Helix<float>& helix,
+                                uint32_t hitCount) {
     const uint32_t* below = work.tracksBelow;
     constexpr float kUsualError = 0.015F;  // cm, of a long track
     constexpr float kHardCollision = 30;   // GeV
@@ -108,9 +110,13 @@ struct TracksAlongBeam {
     const float contrast = 1 + static_cast<float>(near & 0xffff) / (2 * reach * kBackground);
     const float alone = kHardCollision / (kHardCollision + static_cast<float>(near >> 16));
     const CostSettings& weights = settings.cost;
+    const float ofVertex =
+        weights.nearVertex * roughLog(lesser(contrast, kMostContrast)) + weights.nearHard * (1 - alone);
+    // Two hits leave the fit nothing to check, so the vertex counts double. Being stiff is free, or a lone lepton in a
+    // hole would be lost.
+    if (hitCount == 2) return 2 * ofVertex;
     const float ifStiff = fma(weights.stiffChi2, roughLog(1.F + kPerTwoSigma2 * helix.chi2Ndof), weights.stiffAlone);
-    return weights.nearVertex * roughLog(lesser(contrast, kMostContrast)) + weights.nearHard * (1 - alone) +
-           ifStiff * stiffness(weights, helix) * alone;
+    return ofVertex + ifStiff * stiffness(weights, helix) * alone;
   }
 
  private:

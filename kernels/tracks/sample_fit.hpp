@@ -34,7 +34,8 @@ class SampleFit {
     for (bool first = true;; first = false) {
       fitTracks();
       beam_ = residuals_.beam();
-      if (first && beam_.tracks < static_cast<float>(settings_.minTracks)) return false;
+      if (first && (beam_.tracks < static_cast<float>(settings_.minTracks) || shareFromBeam() < kLeastShare))
+        return false;
       excesses_ = residuals_.excesses(beam_.position, 0);
       if (first) errorScale_ = sqrt(excesses_.fits.ratio);
       // Wider errors would hide a shift, so they come second.
@@ -47,12 +48,14 @@ class SampleFit {
 
   [[nodiscard]] HOST_DEVICE const Corrections& corrections() const { return corrections_; }
   [[nodiscard]] HOST_DEVICE Point beam() const { return beam_.position; }
+  [[nodiscard]] HOST_DEVICE float shareFromBeam() const { return beam_.tracks / static_cast<float>(count_); }
   /// Before any correction.
   [[nodiscard]] HOST_DEVICE float errorScale() const { return errorScale_; }
 
  private:
   static constexpr uint32_t kLength = ChainSample::kLength;
   static constexpr uint32_t kMostRounds = 3;  ///< of each kind of correction
+  static constexpr float kLeastShare = 0.2F;  ///< some beam line always suits a few of any tracks
   static constexpr float kTolerance = 0.1F;   ///< of an excess
 
   HOST_DEVICE void fitTracks() {

@@ -40,7 +40,7 @@ struct RateShort : Stage {
     team.forShare(usableCandidates(work), [&](uint32_t index) {
       Candidate candidate = loaded(work.candidates[index]);
       if (candidate.hitCount > 3) return;
-      candidate.cost += TracksAlongBeam::cost(settings, work, candidate.helix);
+      candidate.cost += TracksAlongBeam::cost(settings, work, candidate.helix, 3);
       const uint32_t* hits = candidate.hits;
       if (last.mayWin(3, candidate.cost, 0) &&
           last.mayWin(3, candidate.cost, last.isTaken(hits[0]) + last.isTaken(hits[1]) + last.isTaken(hits[2]))) {

@@ -54,7 +54,11 @@ struct SelfCalibrate : Stage {
                                   Findings& findings) {
     const SelfCalibrationSettings& settings = context.settings.tracks.selfCalibration;
     SampleFit<Team> fit(team, shared.sample, context, work, count);
-    if (!fit.run()) return;
+    if (!fit.run()) {
+      // Usually four fifths come from the beam. Which of the conditions is wrong, the sample cannot tell.
+      if (fit.shareFromBeam() < 0.5F) findings.flags = bit(Flag::wrongBeamSpot) | bit(Flag::misaligned);
+      return;
+    }
     const Corrections corrections = fit.corrections();
     const Point offset = work.input.shift + fit.beam();
     const SelfCalibration report{.tracks = count,

@@ -77,10 +77,9 @@ struct FindTwoHitTracks : Stage {
     Candidate candidate{fitWithBeam(context, work, hits.data()), hits.data(), 0, 2, false, Quality::loose};
     if (!passesCuts(candidate.helix, settings.twoHits, settings)) return;
     const auto packAt = [&](uint32_t i) { return HitPack<float>(context, work, hits.data() + i, 1, 1); };
-    // The beam's point adds no check to the fit, so the vertex counts double.
     candidate.cost = settings.cost.twoHits + fitCost(settings.cost, candidate.helix, 3, 3, work) +
                      shapeCost<float>(settings.cost, 2, packAt) +
-                     2 * TracksAlongBeam::cost(settings, work, candidate.helix);
+                     TracksAlongBeam::cost(settings, work, candidate.helix, 2);
     if (candidate.cost > maxCostIn(lastHeat(settings), settings.cost)) return;
     const MissedLayers missed = missedLayers(context, work, candidate, [](uint32_t holes) { return holes == 0; });
     if (missed.holes > 0 || missed.masked < 2) return;

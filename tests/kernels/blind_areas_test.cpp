@@ -27,37 +27,36 @@ int countWith(uint8_t hits, const Outcome& outcome) {
   return static_cast<int>(std::ranges::count(outcome.tracks.hitCount, hits));
 }
 
-/// Of the clean event's stiff tracks in the middle of the hole, how many there are, and how many are found again.
-std::pair<int, int> stiffTracksInHole(const TrackColumns<Vector>& clean, const TrackColumns<Vector>& holed) {
-  int all = 0, found = 0;
-  for (size_t i = 0; i < clean.pt.size() && clean.pt[i] > 2; ++i) {
-    if (std::abs(clean.phi[i] - kHolePhi) > 0.3 || std::abs(clean.eta[i]) > 1.2) continue;
-    ++all;
-    for (size_t j = 0; j < holed.pt.size(); ++j) {
-      found += std::hypot(holed.eta[j] - clean.eta[i], holed.phi[j] - clean.phi[i]) < 0.01;
-    }
-  }
-  return {all, found};
-}
-
 TEST_P(BlindAreas, TwoHitsMakeATrackWhereTwoLayersAreMaskedAndNowhereElse) {
   for (const std::vector<uint32_t>& layers : {std::vector{0U, 1U}, {2U, 3U}}) {
     SCOPED_TRACE(layers[0]);
     const Detector conditions = withHoleIn(layers);
+    const auto engine = engineWith({}, conditions);
     int all = 0, found = 0;
-    for (uint64_t number = 0; number < 6; ++number) {
+    for (uint64_t number = 0; number < 20; ++number) {
       const EventView event = collisions(50, number).rawView();
-      const Outcome clean = reconstruct(event), holed = reconstruct(event, conditions);
+      const Outcome clean = reconstruct(event), holed = number == 0 ? reconstruct(event, conditions) : run(*engine, event);
       EXPECT_EQ(countWith(2, clean), 0);
       for (size_t i = 0; i < holed.tracks.pt.size(); ++i) {
         EXPECT_TRUE(holed.tracks.hitCount[i] > 2 || std::abs(holed.tracks.phi[i] - kHolePhi) < 0.8 * kHoleWidth);
       }
-      const auto [stiff, again] = stiffTracksInHole(clean.tracks, holed.tracks);
-      all += stiff;
-      found += again;
+      for (size_t i = 0; clean.tracks.pt.at(i) > 2; ++i) {
+        if (std::abs(clean.tracks.phi[i] - kHolePhi) > 0.3 || std::abs(clean.tracks.eta[i]) > 1.2) continue;
+        ++all;
+        found += holed.hasTrackLike(clean, i);
+      }
     }
-    ASSERT_GE(all, 8);
+    ASSERT_GE(all, 30);
     EXPECT_GE(2 * found, all);
+  }
+}
+
+TEST_P(BlindAreas, ALoneStiffParticleOfASoftCollisionIsFoundInAHole) {
+  for (const std::vector<uint32_t>& layers : {std::vector{0U, 1U}, {2U, 3U}}) {
+    Hits hits;
+    for (int i = 0; i < 30; ++i) addTrack(hits, {.phi = 0.1 * i, .invPt = 1});
+    addTrack(hits, {.phi = kHolePhi, .invPt = 0.02});
+    EXPECT_EQ(countWith(2, reconstruct(viewOf(hits), withHoleIn(layers))), 1) << layers[0];
   }
 }
 

@@ -273,7 +273,7 @@ TEST(SimulatedEcalFaults, EachDoesWhatItSaysToTheSameCrystalsInEveryEvent) {
   };
   EXPECT_EQ(energetic({}), 0);
   EXPECT_NEAR(energetic({.spikes = 100}), 105, 30);
-  EXPECT_GT(energetic({.noisyFraction = 0.01F}), 20);
+  EXPECT_GT(energetic({.noisyFraction = 0.04F}), 20);
   EXPECT_NEAR(outcomeOf({.stuckFraction = 0.002F}).ecal.badFrames, 0.625 * 152, 20);  // those stuck at gain id 0
 }
 

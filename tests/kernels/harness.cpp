@@ -70,6 +70,15 @@ std::vector<Chain> Outcome::chains() const {
   return all;
 }
 
+bool Outcome::hasTrackLike(const Outcome& other, size_t track) const {
+  const TrackColumns<Vector>& theirs = other.tracks;
+  for (size_t i = 0; i < tracks.pt.size(); ++i) {
+    const float angle = std::hypot(tracks.eta[i] - theirs.eta[track], tracks.phi[i] - theirs.phi[track]);
+    if (angle < 0.02 && std::abs(tracks.zip[i] - theirs.zip[track]) < 0.3) return true;
+  }
+  return false;
+}
+
 const Detector& wholeDetector() {
   static const Detector ideal = loadDetector({});
   return ideal;

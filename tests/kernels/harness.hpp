@@ -28,6 +28,9 @@ struct Outcome {
 
   /// The hits of each track.
   [[nodiscard]] std::vector<Chain> chains() const;
+
+  /// Whether a track starts where that of another outcome does, and in its direction.
+  [[nodiscard]] bool hasTrackLike(const Outcome& other, size_t track) const;
 };
 
 /// The built-in ideal detector.

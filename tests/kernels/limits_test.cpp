@@ -71,6 +71,7 @@ TEST_P(HardLimits, OnTheSearchTripAtTheSameCountOnEveryBackEnd) {
     Outcome hitsOnly{full.summary, full.hits, {}, {}};
     hitsOnly.summary.flags = bit(limit == &Limits::tracks ? Flag::tooManyTracks : Flag::searchLimit);
     hitsOnly.summary.tracks = hitsOnly.summary.vertices = 0;
+    if (limit == &Limits::candidates || limit == &Limits::tracks) hitsOnly.calibration = full.calibration;
     const auto engine = engineWith(settings);
     const std::vector<Outcome> outcomes = run(*engine->streams().front(), std::array{event, viewOf(next)});
     EXPECT_TRUE(sameBytes(outcomes.at(0), hitsOnly));

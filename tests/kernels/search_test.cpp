@@ -143,6 +143,7 @@ Settings publishingEveryChain(Settings settings = {}) {
   TrackSettings& tracks = settings.tracks;
   tracks.fishbone = {.early = false, .late = false};
   tracks.threeHits = tracks.moreHits = {.minPt = 0, .maxTip = 100, .maxChi2Ndof = 1e20F, .maxSharedHits = 16};
+  tracks.selfCalibration.enabled = false;
   tracks.maxZip = 1e4;
   tracks.cost.maxLoose = tracks.cost.maxTight = 1e6;
   tracks.minQuality = Quality::tight;

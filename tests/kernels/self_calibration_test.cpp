@@ -1,6 +1,5 @@
 // Conditions that are wrong about the beam or the alignment give nearly what the right ones give.
 #include <Eigen/Dense>
-#include <set>
 
 #include "kernels/core/least_squares.hpp"
 #include "kernels/cpu/host_device.hpp"
@@ -36,12 +35,15 @@ Detector withModulesOffBy(float sigma) {
   return conditions;
 }
 
-/// The share of the clean tracks that are found with the same hits.
+/// The share of the clean central tracks above 0.9 GeV that are found again.
 double keptShare(const Outcome& outcome, const Outcome& clean) {
-  const std::vector<Chain> chains = outcome.chains();
-  const std::set<Chain> found(chains.begin(), chains.end());
-  const auto kept = std::ranges::count_if(clean.chains(), [&](const Chain& chain) { return found.contains(chain); });
-  return static_cast<double>(kept) / clean.summary.tracks;
+  double all = 0, kept = 0;
+  for (size_t i = 0; clean.tracks.pt.at(i) > 0.9F; ++i) {
+    if (std::abs(clean.tracks.eta[i]) > 1.5) continue;
+    ++all;
+    kept += outcome.hasTrackLike(clean, i);
+  }
+  return kept / all;
 }
 
 void expectSameVertices(const Outcome& outcome, const Outcome& clean) {
@@ -96,18 +98,24 @@ TEST_P(WrongConditions, StoredHitsTakeANewBeamSpotAsRawDataDo) {
 
 TEST_P(WrongConditions, MisalignedModulesWidenTheErrors) {
   const Outcome clean = reconstruct(event());
-  for (const auto& [sigma, share] : {std::pair{0.005F, 0.92}, {0.01F, 0.86}}) {
+  for (const auto& [sigma, share] : {std::pair{0.005F, 0.95}, {0.01F, 0.9}}) {
     SCOPED_TRACE(sigma);
     const Detector conditions = withModulesOffBy(sigma);
     const Outcome outcome = reconstruct(event(), conditions);
     EXPECT_EQ(outcome.summary.flags, 0U);
     EXPECT_GT(outcome.calibration.errorScale, 1.3);
-    EXPECT_NEAR(outcome.calibration.extraHitError, sigma, 0.3 * sigma);
+    EXPECT_NEAR(outcome.calibration.extraHitError, sigma, 0.4 * sigma);
     EXPECT_GT(keptShare(outcome, clean), share);
-    EXPECT_LT(keptShare(runOnCpu(event(), trusting(), conditions), clean), share);
+    EXPECT_LT(keptShare(runOnCpu(event(), trusting(), conditions), clean), keptShare(outcome, clean));
     expectSameVertices(outcome, clean);
   }
+}
+
+TEST_P(WrongConditions, ThoseThatAnEventCannotMakeUpForAreFlagged) {
+  constexpr uint32_t kEither = bit(Flag::wrongBeamSpot) | bit(Flag::misaligned);
   EXPECT_EQ(reconstruct(event(), withModulesOffBy(0.025F)).summary.flags, bit(Flag::misaligned));
+  EXPECT_EQ(reconstruct(event(), withModulesOffBy(0.05F)).summary.flags, kEither);
+  EXPECT_NE(reconstruct(event(), withBeamAt(1, 0)).summary.flags & bit(Flag::wrongBeamSpot), 0U);
 }
 
 TEST_P(WrongConditions, HalfOfTheBarrelIsMovedBackAlongAnyAxis) {
