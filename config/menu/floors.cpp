@@ -20,7 +20,7 @@ std::vector<Floor> trackFloors(std::string_view quantity, const TrackSettings& t
   if (quantity != "pt") return {};
   std::vector<Floor> floors{{"tracks.triplets.min_pt", tracks.triplets.minPt},
                             {"tracks.more_hits.min_pt", tracks.moreHits.minPt}};
-  if (tracks.minHits == 3) floors.push_back({"tracks.three_hits.min_pt", tracks.threeHits.minPt});
+  if (tracks.minHits <= 3) floors.push_back({"tracks.three_hits.min_pt", tracks.threeHits.minPt});
   if (tracks.doublets.ptCut) floors.push_back({"tracks.doublets.min_pt", tracks.doublets.minPt});
   return floors;
 }

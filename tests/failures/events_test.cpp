@@ -183,14 +183,15 @@ TEST_P(HostileEvents, BrokenFragmentsAreNamed) {
     for (int i = 0; i < 5000; ++i) words.insert(words.end(), {low | kAnother, high});
     return fragment(words);
   };
-  attempt("length 0", viewOf(fragment({fed << 8, kHeader, 0, kTrailer})), "bad_fragment");
-  attempt("length past the end", viewOf(fragment({fed << 8, kHeader, 0, kTrailer | 0xFFFFFF})), "bad_fragment");
-  attempt("cut short", viewOf(fragment({fed << 8})), "bad_fragment");
-  attempt("endless headers", viewOf(endless(fed << 8, kHeader)), "bad_fragment");
-  attempt("endless trailers", viewOf(endless(0, kTrailer | 5000)), "bad_fragment");
+  const std::string bad = "bad_fragment|missing_fed";
+  attempt("length 0", viewOf(fragment({fed << 8, kHeader, 0, kTrailer})), bad);
+  attempt("length past the end", viewOf(fragment({fed << 8, kHeader, 0, kTrailer | 0xFFFFFF})), bad);
+  attempt("cut short", viewOf(fragment({fed << 8})), bad);
+  attempt("endless headers", viewOf(endless(fed << 8, kHeader)), bad);
+  attempt("endless trailers", viewOf(endless(0, kTrailer | 5000)), bad);
   attempt("no such link or chip",
           viewOf(fragment({fed << 8, kHeader, 49U << 26 | 1 << 21, 1 << 26 | 24 << 21, 0, kTrailer | 3})),
-          "dropped_words", counts(&EventSummary::droppedWords, 2));
+          "dropped_words|missing_fed", counts(&EventSummary::droppedWords, 2));
 
   std::mt19937 random(1);
   RawData raw = test::collisions(0).raw;

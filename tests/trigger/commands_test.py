@@ -20,7 +20,7 @@ ROOT = Path(__file__).parents[2]
 SHIPPED = ROOT / "config/menu.yaml"
 IDENTITY = {"event", "status", "run", "lumi_section", "bunch_crossing", "program_version"}
 CALIBRATION = {"beam_x", "beam_y", "beam_z", "calibration_tracks", "searches", "measured_beam_x", "measured_beam_y",
-               "beam_offset", "error_scale", "extra_hit_error"}
+               "beam_offset", "error_scale", "extra_hit_error", "barrel_shift"}
 
 
 def run(*arguments: Any, status: int = 0) -> str:

@@ -130,7 +130,7 @@ def showers(event: Event, scale: float) -> dict[str, list[Row]]:
     free = [track for track in event["tracks"] if track["pt"] >= 2]
     for cluster in (cluster for cluster in event["ecal_clusters"] if cluster["et"] >= 5):
         radius = min(129, 317 / abs(math.sinh(cluster["eta"])))
-        bend = math.asin(0.00299792458 * 3.8 * radius / (2 * cluster["et"]))
+        bend = math.asin(0.0114257 * radius / (2 * cluster["et"]))
 
         def misses(track: Row) -> tuple[float, float]:
             return ((cluster["eta"] - track["zip"] / (radius * math.cosh(cluster["eta"])) - track["eta"]) / 0.02,

@@ -50,8 +50,8 @@ TEST_F(Decided, AResultComesBackWithItsContent) {
   const Message full = decoded(cut(0, trigger::kObjectsAndInput));
   const auto& whole = std::get<Result>(full.body);
   EXPECT_EQ(rowsOf(whole), rowsOf(result));
-  EXPECT_EQ(rowsOf(whole)[9], "0,A,0,1\n0,B,1,1\n");
-  EXPECT_EQ(rowsOf(whole)[10], "0,B,0,jets,0\n0,B,0,jets,1\n");
+  EXPECT_EQ(rowsOf(whole)[9], "0,0,0,A,0,1\n0,0,0,B,1,1\n");
+  EXPECT_EQ(rowsOf(whole)[10], "0,B,0,jets,0,0,0\n0,B,0,jets,1,0,0\n");
   EXPECT_EQ(std::tie(whole.stream, whole.shed), std::tie(result.stream, result.shed));
   EXPECT_EQ(bytesOf(encode(input.envelope, whole.input.value())), bytesOf(input.buffer));
 
@@ -83,7 +83,7 @@ TEST_F(Decided, RandomDamageIsRejectedOrLeavesAUsableMessage) {
     const Decoded outcome = decode(damaged);
     const auto* message = std::get_if<Message>(&outcome);
     if (const auto* got = message != nullptr ? std::get_if<Result>(&message->body) : nullptr) {
-      ASSERT_EQ(std::ranges::count(rowsOf(*got)[9], ','), 3 * got->decision.pathNames().size());
+      ASSERT_EQ(std::ranges::count(rowsOf(*got)[9], ','), 5 * got->decision.pathNames().size());
       ++usable;
     }
   }

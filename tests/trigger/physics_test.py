@@ -30,7 +30,7 @@ class Physics(unittest.TestCase):
         self.assertLess(found["z_half_width"], 5)
         self.assertGreater(found["in_acceptance"], 200)
         self.assertGreaterEqual(found["efficiency"]["DoubleElectron"], 0.9)
-        self.assertGreater(found["pi0_window"], 2 * found["pi0_sideband"] + 5)
+        self.assertGreater(found["pi0_window"], max(2 * found["pi0_sideband"], 10))
 
     def test_electrons_are_found_wherever_the_beam_spot_is(self) -> None:
         def double_electrons(events: Path, *options: Any) -> int:

@@ -27,6 +27,7 @@ class Tracks {
     std::tie(row.pt, row.eta, row.phi, row.tip, row.vertex) = std::tuple(pt, eta, phi, tip, vertex);
     row.sigmaTip = 0.004F;
     row.hitCount = 4;
+    row.charge = 1;
     table_.insert(row, &Row::pt);
   }
 
