@@ -8,6 +8,8 @@ tracks:
   doublets: {max_z0: 25, min_pt: 0.4, size_cut: false}
   triplets: {max_bend: 0.003}
   fishbone: {max_angle: 0.0022}
+  # Wrong hits on tracks widen the residuals of the densest events by up to this.
+  self_calibration: {min_error_scale: 1.6}
   cost:
     chi2: 3
     tip: 3.2
@@ -15,6 +17,7 @@ tracks:
     cluster_length: 0.7
     cluster_width: 0.35
     extra_hit: -12.5
+    near_hard: 0
     hole: 2.4
     occupancy: 1.5
     usual_hits: 110000

@@ -113,10 +113,12 @@ tracks:
     chi2: 2.5
     tip: 2.5
     usual_hits: 160000
+    stiff_pt: 10
     extra_hit: -9.5
     hole: 2.5
     long_hole: 1.2
     max_tight: 0.5
     max_high_purity: -1
+vertices: {widening: 0.1}
 limits: {digis: 1500000, hits: 400000}
 memory: {digis: 520000, hits: 220000, triplets: 250000, candidates: 80000, tracks: 6000}

@@ -114,6 +114,7 @@ struct SelfCalibrationSettings {
   bool enabled = true;
   uint32_t minTracks = 20;
   float significance = 3;
+  float minErrorScale = 1.05F;
   float maxSearchOffset = 0.03F;
   float maxHitError = 0.01F;
   float maxBarrelShift = 0.05F;

@@ -146,7 +146,7 @@ class SampleFit {
   }
 
   [[nodiscard]] HOST_DEVICE bool isClear(Excess excess) const {
-    return excess.ratio > 1 + kTolerance + settings_.significance * excess.relativeError;
+    return excess.ratio > square(settings_.minErrorScale) + settings_.significance * excess.relativeError;
   }
 
   /// The extra variance that would bring an excess down to 1, if the stated variance were `usual`.
