@@ -35,7 +35,8 @@ TEST_P(BlindAreas, TwoHitsMakeATrackWhereTwoLayersAreMaskedAndNowhereElse) {
     int all = 0, found = 0;
     for (uint64_t number = 0; number < 20; ++number) {
       const EventView event = collisions(50, number).rawView();
-      const Outcome clean = reconstruct(event), holed = number == 0 ? reconstruct(event, conditions) : run(*engine, event);
+      const Outcome clean = reconstruct(event),
+                    holed = number == 0 ? reconstruct(event, conditions) : run(*engine, event);
       EXPECT_EQ(countWith(2, clean), 0);
       for (size_t i = 0; i < holed.tracks.pt.size(); ++i) {
         EXPECT_TRUE(holed.tracks.hitCount[i] > 2 || std::abs(holed.tracks.phi[i] - kHolePhi) < 0.8 * kHoleWidth);
@@ -90,7 +91,9 @@ TEST_P(BlindAreas, AMaskedChipIsNoHole) {
 TEST_P(BlindAreas, ALinkThatIsStuckOrTimesOutIsNoHole) {
   for (const simulation::ReadoutFaults faults : {simulation::ReadoutFaults{.stuckLinks = 0.2F}, {.timeOuts = 600}}) {
     const auto event =
-        simulation::Simulator(wholeDetector(), {}, {.subdetectors = kPixels, .faults = {.misalignment = {}, .pixel = faults, .ecal = {}}}).event(0);
+        simulation::Simulator(wholeDetector(), {},
+                              {.subdetectors = kPixels, .faults = {.misalignment = {}, .pixel = faults, .ecal = {}}})
+            .event(0);
     const Outcome told = reconstruct(event.rawView(), wholeDetector(), allowingNoHole());
     const Outcome untold = reconstruct(event.digiView(), wholeDetector(), allowingNoHole());
     EXPECT_GT(told.summary.inactiveLinks, 300U);
