@@ -81,18 +81,19 @@ struct TracksAlongBeam {
     return -weights.nearVertex * roughLog(kMostContrast) - weights.nearHard;
   }
 
-  /// The low half counts tracks, and the high half the GeV of the hard ones. Differences outlast an overflow.
+  /// The low half counts tracks, and the high half the (pT/2)^2 of the hard ones. Differences outlast an overflow.
   using Counts = std::array<uint32_t, kBins + 1>;
 
   template <class Team>
   HOST_DEVICE static void fill(Team& team, Counts& counts, const TrackSettings& settings, const Work& work) {
-    constexpr float kLeastHardPt = 3, kMostHardPt = 16;  // GeV
+    constexpr float kLeastHardPt = 3, kMostHardPt = 30;  // GeV
     const uint32_t tracks = lesser(work.counters->accepted, work.capacity.tracks);
     team.forEach(kBins + 1, [&](uint32_t bin) { counts[bin] = 0; });
     team.forEach(tracks, [&](uint32_t i) {
       const Helix<float>& helix = work.candidates[work.accepted[i]].helix;
       const float pt = lesser(robustPt(helix, settings.ptMargin), kMostHardPt);
-      Team::add(counts[binOf(settings, helix.zip)], 1U | (pt > kLeastHardPt ? static_cast<uint32_t>(pt) << 16 : 0));
+      const auto hardness = static_cast<uint32_t>(pt > kLeastHardPt ? square(pt / 2) : 0);
+      Team::add(counts[binOf(settings, helix.zip)], 1U | hardness << 16);
     });
     team.scan(
         kBins + 1, [&](uint32_t bin) { return counts[bin]; },
@@ -104,7 +105,7 @@ struct TracksAlongBeam {
                                 uint32_t hitCount) {
     const uint32_t* below = work.tracksBelow;
     constexpr float kUsualError = 0.015F;  // cm, of a long track
-    constexpr float kHardCollision = 30;   // GeV
+    constexpr float kHardCollision = 36;   // as from one track of 12 GeV
     const float reach = 2 * sqrt(helix.varZip + square(kUsualError));
     const uint32_t near = below[binOf(settings, helix.zip + reach) + 1] - below[binOf(settings, helix.zip - reach)];
     const float contrast = 1 + static_cast<float>(near & 0xffff) / (2 * reach * kBackground);
