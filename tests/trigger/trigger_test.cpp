@@ -119,7 +119,7 @@ TEST(Trigger, ShowersAreSeenFromTheBeamSpot) {
       while (std::hypot(impact.x, impact.y) < 129 && std::abs(impact.z) < 317) impact = impact + 0.1F * step;
       Table<ecal::ClusterColumns> clusters;
       Table<ecal::ClusterColumns>::Row cluster{};
-      cluster.et = cluster.energy = 1000;
+      cluster.et = cluster.energy = 1e5;  // so that its track does not bend
       cluster.eta = std::asinh(impact.z / std::hypot(impact.x, impact.y));
       cluster.phi = std::atan2(impact.y, impact.x);
       clusters.insert(cluster, &decltype(cluster)::et);
