@@ -11,7 +11,7 @@ HOST_DEVICE bool hasWrongGains(const Context& context, const Counters& counters)
   constexpr uint32_t kFewestPixels = 200;
   constexpr float kPixelsInLeastCluster = 8, kMostCharge = 100'000;
   if (counters.summary.digis < kFewestPixels) return false;
-  const float mean = static_cast<float>(counters.charge * kChargeUnit / counters.summary.digis);
+  const float mean = static_cast<float>(counters.charge * kChargeUnit) / static_cast<float>(counters.summary.digis);
   return mean * kPixelsInLeastCluster < context.settings.pixel.minClusterCharge.orLast(kMaxLayers) ||
          mean > kMostCharge;
 }

@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-PRESETS = {"perfect": [], "imperfect": ["--config", str(ROOT / "config/imperfect.yaml")]}
+PRESETS: dict[str, list[str]] = {"perfect": [], "imperfect": ["--config", str(ROOT / "config/imperfect.yaml")]}
 
 
 def default_program() -> str:

@@ -109,7 +109,7 @@ TEST_P(ImperfectEcal, PileUpDisguisesFewHotCrystalsAndCostsFewPhotons) {
     Sketch sketch(seed);
     sketch.addPileUp(50);
     for (int32_t i = 0; i < 16; ++i) {  // on a circle in each endcap, at an |eta| of 1.6 to 2.45
-      const float radius = 19 + 3.5F * (seed / 2), phi = i * kPi / 4;
+      const float radius = 19 + 1.75F * (seed - seed % 2), phi = i * kPi / 4;
       const uint32_t cell =
           endcapCell(i < 8, std::lround(50 + radius * std::sin(phi)), std::lround(50 + radius * std::cos(phi)));
       seed % 2 == 0 ? sketch.addPulse(cell, 20) : sketch.addPhoton(cell, 20);

@@ -131,6 +131,7 @@ TEST_F(Csv, TheSameNumberInAnotherRunOrSectionIsAnotherEvent) {
     const Contents contents =
         read(fmt::format("Run,Lumi Section,event,{0}\n2,1,7,{1}\n2,1,7,{1}\n1,1,7,{1}\n1,5,7,{1}\n", columns, row));
     std::vector<EventId> ids;
+    ids.reserve(contents.records.size());
     for (const Record& record : contents.records) ids.push_back(record.message.envelope.id);
     EXPECT_THAT(ids, ElementsAre(EventId{2, 1, 7}, EventId{1, 1, 7}, EventId{1, 5, 7})) << columns;
   }
