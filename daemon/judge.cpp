@@ -44,6 +44,7 @@ void Judge::deliver(size_t lane, const Job& job, const ResultView& view) {
   const uint32_t column = section.column(setup_);
   Result result = deciders_.decide(lane, envelope, view, column);
   result.configuration = setup_.ids[column];
+  result.reconstruction = setup_.reconstruction;
   result.shed = around_.ledger.rejected(Rejection::shed);
   if (job.incomplete) {
     result.view.summary.flags |= bit(Flag::incomplete);

@@ -51,6 +51,30 @@ class Room {
   float least_, now_;
 };
 
+/// Owns what its view views.
+class ResultCopy {
+ public:
+  explicit ResultCopy(const ResultView& result) : view_(result) {
+    const auto keep = [this]<class T>(const char* /*name*/, View<T>& column) {
+      const auto copy = std::make_shared<std::vector<T>>(column.begin(), column.end());
+      column = *copy;
+      columns_.push_back(copy);
+    };
+    forEachColumn(keep, view_.hits);
+    forEachColumn(keep, view_.tracks);
+    keep("hits", view_.tracks.hits);
+    forEachColumn(keep, view_.vertices);
+    forEachColumn(keep, view_.ecal.hits);
+    forEachColumn(keep, view_.ecal.clusters);
+  }
+
+  [[nodiscard]] const ResultView& view() const { return view_; }
+
+ private:
+  ResultView view_;
+  std::vector<std::shared_ptr<void>> columns_;
+};
+
 class BufferedStream final : public Stream {
  public:
   BufferedStream(Device& device, Waiter& waiter, float room)
@@ -81,10 +105,13 @@ class BufferedStream final : public Stream {
         continue;
       }
       if (!batch.tooLarge) room_.lacked(batch.room);
+      // The consumer may wait for another stream, which may need the large buffer too.
+      std::optional<ResultCopy> copy;
       device_.withLargeBuffer([&](BatchBuffer& large) {
         large.launch({&batch.events[i], 1}, kAllRoom);
-        consume(device_.layout().resultOf(finish(large, {&batch.events[i], 1}, kAllRoom).front()));
+        copy.emplace(device_.layout().resultOf(finish(large, {&batch.events[i], 1}, kAllRoom).front()));
       });
+      consume(copy->view());
     }
   }
 

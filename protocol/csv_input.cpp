@@ -143,14 +143,37 @@ std::unique_ptr<Columns> columnsFor(const CsvTable& table) {
   return std::make_unique<EcalColumns>(table);
 }
 
+/// The column that is named by a stem, perhaps with a word for number, as in `evt_id` or `RunNumber`.
+std::optional<size_t> findNumber(const CsvTable& table, std::initializer_list<std::string_view> stems) {
+  std::vector<std::string> names;
+  for (const std::string_view stem : stems) {
+    names.emplace_back(stem);
+    for (const char* word : {"id", "number", "num", "no", "nr", "index"}) {
+      for (const char* gap : {"", "_", "-"}) names.push_back(fmt::format("{}{}{}", stem, gap, word));
+    }
+  }
+  return table.findAny(names);
+}
+
+/// Without one all rows are one event, so a column that might be it is not passed over.
+std::optional<size_t> findEvent(const CsvTable& table) {
+  if (const auto column = findNumber(table, {"event", "evt", "ev", "ievent", "ievt", "entry"})) return column;
+  for (const std::string& name : table.header()) {
+    if (name.find("event") == std::string::npos && name.find("evt") == std::string::npos) continue;
+    table.fail(fmt::format("if '{}' numbers the events, name it 'event'; if not, add a column 'event'", name));
+  }
+  return std::nullopt;
+}
+
 class CsvReader final : public Reader {
  public:
   CsvReader(const std::filesystem::path& file, const DamageHandler& onDamage)
       : Reader(file, onDamage),
         table_(stream(), file.string(), {"module", "layer", "detid"}, "not a recording or a raw.bin, nor"),
-        runColumn_(table_.find("run")),
-        sectionColumn_(table_.find("lumi_section")),
-        eventColumn_(table_.find("event")),
+        runColumn_(findNumber(table_, {"run"})),
+        sectionColumn_(findNumber(table_, {"lumi_section", "lumisection", "lumi", "ls", "lumi_block", "lumiblock",
+                                           "luminosity_block", "luminosityblock"})),
+        eventColumn_(findEvent(table_)),
         columns_(columnsFor(table_)),
         haveRow_(nextRow()) {}
 

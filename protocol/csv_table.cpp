@@ -54,6 +54,20 @@ std::optional<size_t> CsvTable::find(std::string_view column) const {
   return std::ranges::find(header_, column) - header_.begin();
 }
 
+std::optional<size_t> CsvTable::findAny(const std::vector<std::string>& names) const {
+  if (const auto own = find(names.front())) return own;
+  std::optional<size_t> found;
+  for (const std::string& name : names) {
+    const auto column = find(name);
+    if (column && found) {
+      fail(fmt::format("either '{}' or '{}' could be the column '{}'; give it that name", header_[*found], name,
+                       names.front()));
+    }
+    if (column) found = column;
+  }
+  return found;
+}
+
 size_t CsvTable::require(std::string_view column) const {
   const auto index = find(column);
   if (!index)

@@ -30,6 +30,11 @@ class CsvTable {
   /// Likewise, but fails if it is missing.
   [[nodiscard]] size_t require(std::string_view column) const;
 
+  /// Finds the column of the first name or, failing that, of one of the others. Fails if two of the others are there.
+  [[nodiscard]] std::optional<size_t> findAny(const std::vector<std::string>& names) const;
+
+  [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
+
   /// Moves to the next row that is not blank; false at the end. Unless `ragged`, it must fit the header.
   bool nextRow(bool ragged = false);
 

@@ -8,7 +8,8 @@ CsvWriter::CsvWriter(const std::filesystem::path& folder, CsvLayout layout) : he
   create_directories(folder);
   for (size_t file = 0; file < kCsvFiles.size(); ++file) {
     sizes_[file] = headers_[file].size();
-    files_.emplace_back(folder / kCsvFiles[file], IfExists::replaceUnlessRecording).write(headers_[file]);
+    drafts_.emplace_back(folder / kCsvFiles[file], IfExists::replaceUnlessRecording);
+    files_.emplace_back(drafts_.back().path(), IfExists::replace).write(headers_[file]);
   }
 }
 
@@ -25,16 +26,19 @@ void CsvWriter::write(const CsvRows& rows) {
 
 void CsvWriter::finish() {
   for (OutputFile& file : files_) file.flush();
-  if (std::ranges::is_sorted(entries_, {}, &Entry::id)) return;
-  std::ranges::stable_sort(entries_, {}, &Entry::id);
-  for (size_t file = 0; file < files_.size(); ++file) rewrite(file);
+  if (!std::ranges::is_sorted(entries_, {}, &Entry::id)) {
+    std::ranges::stable_sort(entries_, {}, &Entry::id);
+    for (size_t file = 0; file < files_.size(); ++file) rewrite(file);
+  }
+  for (Draft& draft : drafts_) draft.commit();
 }
 
 void CsvWriter::rewrite(size_t file) const {
   const std::filesystem::path& path = files_[file].path();
   std::ifstream unsorted(path, std::ios::binary);
   unsorted.exceptions(std::ios::failbit | std::ios::badbit);
-  OutputFile sorted(path.string() + ".sorted", IfExists::replaceUnlessRecording);
+  Draft draft(path, IfExists::replace);
+  OutputFile sorted(draft.path(), IfExists::replace);
   sorted.write(headers_[file]);
   std::string text;
   for (const Entry& entry : entries_) {
@@ -44,7 +48,7 @@ void CsvWriter::rewrite(size_t file) const {
     sorted.write(text);
   }
   sorted.flush();
-  rename(sorted.path(), path);
+  draft.commit();
 }
 
 }  // namespace hairtrigger

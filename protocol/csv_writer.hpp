@@ -4,18 +4,18 @@
 #include <vector>
 
 #include "protocol/csv_output.hpp"
-#include "protocol/output_file.hpp"
+#include "protocol/draft.hpp"
 
 namespace hairtrigger {
 
 class CsvWriter {
  public:
-  /// Makes the folder if need be, and replaces the files in it.
+  /// Makes the folder if need be.
   explicit CsvWriter(const std::filesystem::path& folder, CsvLayout layout = CsvLayout::plain);
 
   void write(const CsvRows& rows);
 
-  /// If the events did not come in order, rewrites the files so that they are.
+  /// Sorts the rows if the events did not come in order. Only then are the files in the folder replaced.
   void finish();
 
  private:
@@ -30,6 +30,7 @@ class CsvWriter {
   void rewrite(size_t file) const;
 
   std::array<std::string, kCsvFiles.size()> headers_;
+  std::vector<Draft> drafts_;
   std::vector<OutputFile> files_;
   std::array<uint64_t, kCsvFiles.size()> sizes_{};
   std::vector<Entry> entries_;

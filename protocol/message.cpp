@@ -98,7 +98,8 @@ Result read(const wire::Result& stored) {
                 .stream = fb::GetStringView(stored.stream()),
                 .shed = stored.shed(),
                 .omitted = stored.omitted(),
-                .programVersion = fb::GetStringView(stored.program_version())};
+                .programVersion = fb::GetStringView(stored.program_version()),
+                .reconstruction = stored.reconstruction()};
   ResultView& view = result.view;
   view.summary.flags = stored.flags();
   view.beamSpot = {stored.beam_x(), stored.beam_y(), stored.beam_z()};
@@ -161,11 +162,11 @@ Buffer encode(const Envelope& envelope, const Result& result) {
   const auto input = result.input ? write(builder, *result.input) : 0;
   const auto calibration = writeScalars<wire::SelfCalibration>(builder, view.calibration);
   const auto version = builder.CreateString(result.programVersion);
-  return finish(
-      builder, envelope,
-      wire::CreateResult(builder, result.configuration, view.summary.flags, counts, hits, tracks, vertices, ecal,
-                         ecalHits, ecalClusters, decision, derived, stream, input, result.shed, result.omitted,
-                         view.beamSpot.x, view.beamSpot.y, view.beamSpot.z, calibration, version));
+  return finish(builder, envelope,
+                wire::CreateResult(builder, result.configuration, view.summary.flags, counts, hits, tracks, vertices,
+                                   ecal, ecalHits, ecalClusters, decision, derived, stream, input, result.shed,
+                                   result.omitted, view.beamSpot.x, view.beamSpot.y, view.beamSpot.z, calibration,
+                                   version, result.reconstruction));
 }
 
 Refusal tooLarge(std::string_view what, size_t bytes, size_t limit) {

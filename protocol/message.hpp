@@ -46,6 +46,7 @@ struct Result {
   trigger::Kinds omitted = 0;  ///< counted, but left out
   /// Of the program that made it; empty if that was older than 0.2.0.
   std::string_view programVersion = thisProgramVersion();
+  uint64_t reconstruction = 0;  ///< like `configuration`, but without the menu; 0 if unknown
 };
 
 /// The result cut down to a content, with the input if that asks for it. To fit a message it loses, if it must, the

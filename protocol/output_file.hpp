@@ -1,6 +1,8 @@
 // A file being written, whose errors name the file and the cause.
 #pragma once
 
+#include <unistd.h>
+
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
@@ -14,8 +16,13 @@ inline constexpr std::string_view kRecordingMagic = "HTRGFILE";
 
 enum class IfExists : uint8_t { refuse, replaceUnlessRecording, replace };
 
-/// Throws std::invalid_argument if the file is a recording.
-inline void spareRecording(const std::filesystem::path& path) {
+/// As the name of an output.
+inline constexpr std::string_view kStandardOutput = "-";
+
+/// Throws std::invalid_argument if the file is there and may not be replaced.
+inline void spare(const std::filesystem::path& path, IfExists ifExists) {
+  if (ifExists == IfExists::replace || !exists(path)) return;
+  if (ifExists == IfExists::refuse) throw std::invalid_argument(path.string() + " exists");
   std::string start(kRecordingMagic.size(), '\0');
   if (is_regular_file(path)) std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
   if (start == kRecordingMagic)
@@ -25,8 +32,9 @@ inline void spareRecording(const std::filesystem::path& path) {
 class OutputFile {
  public:
   OutputFile(const std::filesystem::path& path, IfExists ifExists) : path_(path) {
-    if (ifExists == IfExists::replaceUnlessRecording) spareRecording(path);
-    file_.reset(std::fopen(path.c_str(), ifExists == IfExists::refuse ? "wbx" : "wb"));
+    if (ifExists == IfExists::replaceUnlessRecording) spare(path, ifExists);
+    const char* mode = ifExists == IfExists::refuse ? "wbx" : "wb";
+    file_.reset(path == kStandardOutput ? fdopen(dup(STDOUT_FILENO), "wb") : std::fopen(path.c_str(), mode));
     check(file_ != nullptr);
   }
 

@@ -136,18 +136,22 @@ std::unique_ptr<Reader> openRecording(const std::filesystem::path& path, const D
 
 RecordingWriter::RecordingWriter(const std::filesystem::path& path, std::string_view detector, IfExists ifExists)
     : file_(path, ifExists) {
-  setDetector(detector);
+  writeHeader(detector);
 }
 
 void RecordingWriter::setDetector(std::string_view detector) {
+  file_.seek(SEEK_SET);
+  writeHeader(detector);
+  file_.seek(SEEK_END);
+}
+
+void RecordingWriter::writeHeader(std::string_view detector) {
   FileHeader header;
   kRecordingMagic.copy(header.magic.data(), header.magic.size());
   detector.copy(header.detector.data(), kMaxDetectorIdBytes);
   header.check = checksum(header);
-  file_.seek(SEEK_SET);
   file_.write(&header, sizeof header);
   file_.flush();
-  file_.seek(SEEK_END);
 }
 
 void RecordingWriter::write(std::string_view topic, const Buffer& message, std::chrono::nanoseconds arrival) {

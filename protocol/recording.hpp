@@ -17,12 +17,14 @@ class RecordingWriter {
  public:
   RecordingWriter(const std::filesystem::path& path, std::string_view detector, IfExists ifExists);
 
-  /// Rewrites the header, for a writer that learns the detector from its first message.
+  /// Rewrites the header, for a writer that learns the detector from its first message. A pipe has no way back.
   void setDetector(std::string_view detector);
 
   void write(std::string_view topic, const Buffer& message, std::chrono::nanoseconds arrival = {});
 
  private:
+  void writeHeader(std::string_view detector);
+
   OutputFile file_;
   uint64_t messages_ = 0;
 };

@@ -55,9 +55,12 @@ std::string streamRows(const SectionSummary& summary) {
 }  // namespace
 
 SummaryCsvWriter::SummaryCsvWriter(const std::filesystem::path& folder)
-    : sections_(folder / "sections.csv", IfExists::replaceUnlessRecording),
-      paths_(folder / "section_paths.csv", IfExists::replaceUnlessRecording),
-      streams_(folder / "section_streams.csv", IfExists::replaceUnlessRecording) {
+    : drafts_{Draft(folder / "sections.csv", IfExists::replaceUnlessRecording),
+              Draft(folder / "section_paths.csv", IfExists::replaceUnlessRecording),
+              Draft(folder / "section_streams.csv", IfExists::replaceUnlessRecording)},
+      sections_(drafts_[0].path(), IfExists::replace),
+      paths_(drafts_[1].path(), IfExists::replace),
+      streams_(drafts_[2].path(), IfExists::replace) {
   append(sections_,
          "run,lumi_section,part,received,rejected,incomplete,errors,beam_x,beam_y,beam_z,beam_error_x,beam_error_y,"
          "beam_error_z,beam_width_z,beam_tracks,beam_valid\n");
@@ -69,6 +72,10 @@ void SummaryCsvWriter::write(const SectionSummary& summary) {
   append(sections_, sectionRow(summary));
   append(paths_, pathRows(summary));
   append(streams_, streamRows(summary));
+}
+
+void SummaryCsvWriter::finish() {
+  for (Draft& draft : drafts_) draft.commit();
 }
 
 }  // namespace hairtrigger

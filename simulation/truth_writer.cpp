@@ -3,15 +3,14 @@
 #include <fmt/ranges.h>
 #include <zlib.h>
 
-#include "protocol/output_file.hpp"
+#include "protocol/draft.hpp"
 
 namespace hairtrigger::simulation {
 
 class TruthWriter::File {
  public:
-  File(const std::filesystem::path& path, std::string_view columns) : name_(path.string()) {
-    spareRecording(path);
-    file_.reset(gzopen(path.c_str(), "wb1"));
+  File(const std::filesystem::path& path, std::string_view columns) : draft(path, IfExists::replaceUnlessRecording) {
+    file_.reset(gzopen(draft.path().c_str(), "wb1"));
     check(file_ != nullptr);
     put(fmt::format("event,{},run,lumi_section\n", columns));
   }
@@ -23,14 +22,15 @@ class TruthWriter::File {
 
   void close() { check(gzclose(file_.release()) == Z_OK); }
 
+  Draft draft;
+
  private:
   void put(const std::string& text) { check(gzfwrite(text.data(), text.size(), 1, file_.get()) == 1); }
 
   void check(bool succeeded) const {
-    if (!succeeded) throw std::system_error(errno, std::generic_category(), name_);
+    if (!succeeded) throw std::system_error(errno, std::generic_category(), draft.path());
   }
 
-  std::string name_;
   std::unique_ptr<gzFile_s, int (*)(gzFile)> file_{nullptr, gzclose};
 };
 
@@ -58,7 +58,9 @@ void TruthWriter::write(const EventId& id, const Truth& truth) {
 }
 
 void TruthWriter::finish() {
-  for (File* file : {vertices_.get(), particles_.get(), crossings_.get(), showers_.get()}) file->close();
+  const std::array files{vertices_.get(), particles_.get(), crossings_.get(), showers_.get()};
+  for (File* file : files) file->close();
+  for (File* file : files) file->draft.commit();
 }
 
 }  // namespace hairtrigger::simulation

@@ -17,7 +17,7 @@ class TruthWriter {
 
   void write(const EventId& id, const Truth& truth);
 
-  /// Call it last: the destructor cannot report a full disk.
+  /// Only now are the files in the folder replaced.
   void finish();
 
  private:

@@ -78,7 +78,7 @@ class Dump final : public Command {
     } else if (!topic_.empty() && topic_ != kSummaryTopic) {
       throw ConfigError(fmt::format("{} holds no results under the topic '{}'", file_, topic_));
     }
-    auto ahead = nextResult(input);  // before any file is replaced
+    auto ahead = nextResult(input);
     const bool decided = ahead && !std::get<Result>(ahead->message.body).decision.names.empty();
     const CsvLayout layout = decided ? CsvLayout::withMenu : CsvLayout::plain;
     CsvWriter writer(csv_, layout);
@@ -103,6 +103,7 @@ class Dump final : public Command {
       ahead.reset();
     });
     writer.finish();
+    if (summaries_) summaries_->finish();
     logInfo("wrote " + progress.summary(results));
   }
 

@@ -26,7 +26,7 @@ class Merge final : public Command {
     checkDistinct(files_, output_);
     allowManyOpenFiles();
     std::list<InputFile> inputs(files_.begin(), files_.end());
-    RecordingWriter writer = newRecording(output_, commonDetector(inputs), force_);
+    NewRecording writer(output_, commonDetector(inputs), force_);
     Progress progress("merge");
     int status = 0;
     while (!inputs.empty()) {
@@ -37,6 +37,7 @@ class Merge final : public Command {
       });
       if (!inputs.empty()) progress.update(events_, inputs.front()->fractionRead());
     }
+    writer.finish();
     if (configurations_.size() > 1) {
       logWarning(fmt::format("the results are of several configurations: {:016x}", fmt::join(configurations_, " ")));
     }

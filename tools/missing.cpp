@@ -46,11 +46,12 @@ class Missing final : public Command {
     InputFile input(input_);
     checkDistinct({input->path()}, output_);
     checkDistinct(results_, output_);
+    if (output_ == kStandardOutput) throw ConfigError("--output needs a file, since the list goes to the output");
     checkNewRecording(output_, force_);
     Playlist playlist(input, count_ > 0 ? Playlist::Mode::loop : Playlist::Mode::once);
     Answers answers(readResults());
-    std::optional<RecordingWriter> writer;
-    if (!output_.empty()) writer = newRecording(output_, input->detector(), force_);
+    std::optional<NewRecording> writer;
+    if (!output_.empty()) writer.emplace(output_, input->detector(), force_);
 
     fmt::print("run,lumi_section,event\n");
     Progress progress("missing");
@@ -62,6 +63,7 @@ class Missing final : public Command {
       fmt::print("{},{},{}\n", item->id.run, item->id.lumiSection, item->id.event);
       if (writer) writer->write(kEventTopic, item->message);
     }
+    if (writer) writer->finish();
     if (const size_t left = answers.left(); left > 0) {
       logWarning(fmt::format("{} results are repeats, or of other events; is --count that of `replay`?", left));
     }

@@ -20,11 +20,11 @@ constexpr uint64_t kResultsHeld = 256;
 
 struct Outputs {
   std::optional<CsvWriter> csv;
-  std::optional<RecordingWriter> recording;
+  std::optional<NewRecording> recording;
   CsvLayout layout = CsvLayout::plain;
   trigger::Content recorded;
   std::string detector;
-  uint64_t configuration = 0;
+  uint64_t configuration = 0, reconstruction = 0;
 };
 
 /// The lanes format their own results, and take turns to write.
@@ -41,6 +41,7 @@ class Writing final : public FileTraffic {
     envelope.detector = outputs_.detector;
     Result result = deciders_.decide(lane, envelope, view, column_);
     result.configuration = outputs_.configuration;
+    result.reconstruction = outputs_.reconstruction;
     if (view.summary.flags != 0) flagged_.add();
     if (result.decision.any()) accepted_.add();
     beamSpots_.add(envelope.id, view);
@@ -57,6 +58,7 @@ class Writing final : public FileTraffic {
 
   void finish() {
     if (outputs_.csv) outputs_.csv->finish();
+    if (outputs_.recording) outputs_.recording->finish();
     const std::string accepted = fmt::format(" and {} accepted", accepted_.value());
     logInfo(fmt::format("processed {}, {} of them flagged{}", summary(), flagged_.value(),
                         outputs_.layout == CsvLayout::withMenu ? accepted : ""));
@@ -106,10 +108,11 @@ class Process final : public Command {
     outputs.recorded = contentOf(config.resultContent);
     outputs.recorded.hits = outputs.recorded.hits && config.engine.keepHits;
     outputs.detector = detector.pixel.id;
-    outputs.configuration = configurationId(config, detector);
+    outputs.reconstruction = reconstructionId(config, detector);
+    outputs.configuration = configurationId(config, outputs.reconstruction);
     config.engine.keepHits = config.engine.keepHits || !csv_.empty();
     const auto engine = startEngine(config, detector);
-    if (!output_.empty()) outputs.recording = newRecording(output_, detector.pixel.id, force_);
+    if (!output_.empty()) outputs.recording.emplace(output_, detector.pixel.id, force_);
     if (!csv_.empty()) outputs.csv.emplace(csv_, outputs.layout);
 
     Writing traffic(input, std::move(outputs), config, engine->streams().size());

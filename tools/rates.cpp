@@ -107,6 +107,8 @@ class Rates final : public Command {
                                      RateScan* scan) const {
     auto tally = std::make_unique<Tally>(config, scan, 1);
     const trigger::Kinds needed = sourcesOf(config.menu);
+    const uint64_t asked = reconstructionId(config, loadDetector(config));
+    const bool mustMatch = asked != reconstructionId({}, loadDetector({}));
     Progress progress("rates");
     for (uint64_t read = 0; const auto record = input->next(); progress.update(++read, input->fractionRead())) {
       const auto* result = std::get_if<Result>(&record->message.body);
@@ -114,6 +116,13 @@ class Rates final : public Command {
       if (const trigger::Kinds missing = result->omitted & needed; missing != 0) {
         throw ConfigError(fmt::format("{} holds results without their {}, which the menu needs", input_,
                                       trigger::kKindNames.at(std::countr_zero(missing))));
+      }
+      // Results that do not say what made them can vouch only for the whole configuration.
+      if (mustMatch && result->reconstruction != asked && result->configuration != asked &&
+          result->configuration != configurationId(config, asked)) {
+        throw ConfigError(input_ +
+                          " holds results, which are not reconstructed again, and they are not known to be of "
+                          "these settings and conditions. Give the events, or only the menu");
       }
       tally->add(0, record->message.envelope, result->view);
     }

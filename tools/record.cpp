@@ -39,7 +39,7 @@ class RecordCommand final : public Command {
 
   int run() override {
     StopSignal stop;
-    checkNewRecording(file_, force_);  // before taking any message from the sender
+    const IfExists ifExists = checkNewRecording(file_, force_);  // before taking any message from the sender
     const std::vector<std::string> endpoints = splitEndpoints(endpoints_, "--from");
     LinkOptions options = link_.load(endpoints);
     options.pattern = socket_ == "sub" ? Pattern::pubSub : Pattern::pushPull;
@@ -47,7 +47,7 @@ class RecordCommand final : public Command {
     allowManyOpenFiles();
     std::deque<std::optional<Receiver>> links;
     for (const std::string& endpoint : endpoints) links.emplace_back(std::in_place, endpoint, options);
-    writer_ = newRecording(file_, "", force_);
+    writer_.emplace(file_, "", ifExists);  // under its own name, since what it has is all there is
 
     const auto collect = [&](size_t link) {
       links[link]->run([&](Arrival arrival) { return store(arrival, endpoints[link]); }, stop.token(), kPatience);
@@ -82,7 +82,7 @@ class RecordCommand final : public Command {
     if (message == nullptr) return true;
     if (!progress_) {
       progress_.emplace("record");
-      writer_->setDetector(message->envelope.detector);
+      if (file_ != kStandardOutput) writer_->setDetector(message->envelope.detector);
     }
     failed_ = true;  // until the write returns, so that no other link writes after a failure
     writer_->write(arrival.topic, message->buffer, std::chrono::system_clock::now().time_since_epoch());

@@ -59,10 +59,9 @@ class Simulate final : public Command {
     const Detector detector = loadDetector(config);
     const simulation::Simulator simulator(detector, config.physics, optionsFor(config.simulation));
     const bool digis = digis_ || detector.pixel.feds.empty();
-    checkNewRecording(file_, force_);  // before the truth that goes with it is replaced
+    NewRecording recording(file_, detector.pixel.id, force_);
     std::optional<simulation::TruthWriter> truth;
     if (!truth_.empty()) truth.emplace(truth_);
-    RecordingWriter recording = newRecording(file_, detector.pixel.id, force_);
 
     Progress progress("simulate");
     uint64_t written = 0;
@@ -77,6 +76,7 @@ class Simulate final : public Command {
     };
     generate(simulator, config.engine.threads > 0 ? config.engine.threads : allowedCores(), write);
     if (truth) truth->finish();
+    recording.finish();
     logInfo("simulated " + progress.summary(written));
     return 0;
   }

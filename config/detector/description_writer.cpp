@@ -8,7 +8,7 @@
 #include "config/detector/tables.hpp"
 #include "config/key_text.hpp"
 #include "kernels/context.hpp"
-#include "protocol/output_file.hpp"
+#include "protocol/draft.hpp"
 
 namespace hairtrigger {
 namespace {
@@ -103,8 +103,9 @@ void writeDescription(Config config, const std::filesystem::path& folder) {
   config.beamSpot = {detector.beamSpot.x, detector.beamSpot.y, detector.beamSpot.z};
 
   create_directories(folder);
+  std::vector<Draft> drafts;
   const auto save = [&](const char* name, const std::string& text) {
-    OutputFile file(folder / name, IfExists::replaceUnlessRecording);
+    OutputFile file(drafts.emplace_back(folder / name, IfExists::replaceUnlessRecording).path(), IfExists::replace);
     file.write(text);
     file.flush();
     return name;
@@ -119,6 +120,7 @@ void writeDescription(Config config, const std::filesystem::path& folder) {
     description.gainScale = detector.gainScale;
   }
   save(yaml, detectorYaml(config));
+  for (Draft& draft : drafts) draft.commit();
 }
 
 }  // namespace hairtrigger

@@ -1,10 +1,12 @@
 """Recordings: old ones, torn ones, and those in a command's way. Usage: stored_test.py PROGRAM"""
 import resource
 import signal
+import subprocess
 import time
 import unittest
+from pathlib import Path
 
-from program_case import FIXTURES, ProgramCase, rows
+from program_case import FIXTURES, PROGRAM, ProgramCase, rows
 
 EVENTS = FIXTURES / "0.1.0/events.rec"
 RESULTS = FIXTURES / "0.1.0/results.rec"
@@ -102,6 +104,42 @@ class InTheWay(ProgramCase):
             file = self.save(name, RESULTS.read_bytes())
             self.refuse(2, f"{name} (exists|is a recording)", *command)
             self.assertEqual(file.read_bytes(), RESULTS.read_bytes())
+
+
+class Failing(ProgramCase):
+    def contents(self) -> dict[Path, bytes]:
+        return {file: file.read_bytes() for file in self.folder.rglob("*") if file.is_file()}
+
+    def test_no_command_that_fails_harms_a_file_or_leaves_one(self) -> None:
+        self.succeed("simulate", "old", "--events", 2, "--pileup", 0, "--truth", "out")
+        self.succeed("process", "old", "--csv", "out")
+        self.succeed("describe", "out")
+        self.save("bad.csv", "event,module,row,column,adc\n1,1,2,3,90\n2,1,2,3,90\n3,x,2,3,90\n4,1,2,3,90\n")
+        before = self.contents()
+        full = {resource.RLIMIT_FSIZE: 200}
+        for name in "old", "new":
+            output = "--output", name, "--force"
+            self.refuse(2, "results", "process", RESULTS, "--csv", "out", *output)
+            self.refuse(1, "module is 'x'", "process", "bad.csv", "--csv", "out", *output)
+            self.refuse(2, "holds events", "merge", RESULTS, EVENTS, *output)
+            self.refuse(1, "too large", "missing", EVENTS, RESULTS, "--count", 3, *output, caps=full)
+            self.refuse(1, "too large", "simulate", name, "--force", "--truth", "out", caps=full)
+        self.refuse(1, "too large", "dump", FIXTURES / "menu/results.rec", "--csv", "out", caps=full)
+        self.refuse(1, "too large", "describe", "out", "--force", caps=full)
+        self.assertEqual(self.contents(), before)
+
+    def test_a_replaced_file_keeps_its_link_and_its_mode(self) -> None:
+        self.save("private", "old").chmod(0o600)
+        (self.folder / "link").symlink_to("private")
+        self.succeed("merge", RESULTS, "--output", "link", "--force")
+        self.assertTrue((self.folder / "link").is_symlink())
+        self.assertEqual((self.folder / "private").stat().st_mode & 0o777, 0o600)
+        self.assertIn("\n1 messages\n", self.succeed("dump", "private"))
+
+    def test_a_dash_is_the_standard_output(self) -> None:
+        self.succeed("process", EVENTS, "--output", "file")
+        piped = subprocess.check_output([PROGRAM, "process", EVENTS, "--output", "-"], cwd=self.folder)
+        self.assertEqual(self.contents(), {self.folder / "file": piped})
 
 
 unittest.main()

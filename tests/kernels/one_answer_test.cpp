@@ -2,11 +2,13 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <future>
 #include <numeric>
 #include <random>
 #include <thread>
 
 #include "tests/kernels/harness.hpp"
+#include "tests/support/faulty_device.hpp"
 
 namespace hairtrigger::test {
 namespace {
@@ -125,6 +127,28 @@ TEST_P(OneAnswer, HoweverLittleRoomAnEventGetsAtFirst) {
     EngineOptions options = smallEngine(GetParam());
     options.room = room;
     mixture.expectFrom(*makeEngine(wholeDetector(), {}, options)->streams().front());
+  }
+}
+
+TEST_P(OneAnswer, AConsumerMayWaitForAnotherStreamWhileBothRedoTheirEvents) {
+  EngineOptions options = smallEngine(GetParam());
+  options.threads = options.streams = 2;
+  options.room = 1e-6F;
+  const EventView event = collisions(10).rawView();
+  const Outcome expected = runOnCpu(event);
+  std::vector<std::unique_ptr<Engine>> engines;
+  engines.push_back(makeEngine(wholeDetector(), {}, options));
+  engines.push_back(FaultyDevice::engine(wholeDetector(), {}, options, [] { return Mishap::none; }));
+  for (const auto& engine : engines) {
+    std::future<std::vector<Outcome>> other;
+    const std::array others{collisions(0).rawView(), collisions(10, 1).rawView()};
+    engine->streams()[0]->launch({&event, 1});
+    engine->streams()[0]->collect([&](const ResultView& result) {
+      other = std::async(std::launch::async, [&] { return run(*engine->streams()[1], others); });
+      EXPECT_EQ(other.wait_for(std::chrono::minutes(5)), std::future_status::ready);
+      EXPECT_TRUE(std::ranges::equal(result.tracks.pt, expected.tracks.pt));
+    });
+    EXPECT_EQ(other.get().size(), others.size());
   }
 }
 

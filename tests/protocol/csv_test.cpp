@@ -156,6 +156,20 @@ TEST_F(Csv, IsReadAsPeopleSaveIt) {
   }
 }
 
+TEST_F(Csv, EventsGoByTheirUsualNamesAndADoubtfulColumnIsNamed) {
+  const auto file = [](const std::string& names) {
+    return names + ",module,row,column,adc\n7,3,4,1,2,3,9\n7,3,5,1,2,3,9\n";
+  };
+  for (const char* names : {"Run,LS,Evt", "run_number,lumi,event_id", "RunNumber,luminosityBlock,Event No"}) {
+    const Contents contents = read(file(names));
+    ASSERT_THAT(contents.numbers, ElementsAre(4, 5)) << names;
+    EXPECT_EQ(contents.records[1].message.envelope.id, (EventId{7, 3, 5})) << names;
+  }
+  EXPECT_THAT(read(file("evt,event_weight,event")).numbers, ElementsAre(4, 5));
+  EXPECT_THAT(errorFor(file("run,evt,event_id")), HasSubstr("either 'event_id' or 'evt'"));
+  EXPECT_THAT(errorFor(file("run,lumi,my_event")), HasSubstr("if 'my_event' numbers the events"));
+}
+
 TEST_F(Csv, HitsNeedOnlyTheirLocalColumns) {
   const Contents contents = read("module,x_local,y_local,var_x_local,var_y_local\n3,0.5,-1,1e-6,2E-06\n");
   ASSERT_THAT(contents.numbers, ElementsAre(0));

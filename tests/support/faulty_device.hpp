@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <mutex>
 #include <thread>
 
 #include "kernels/device.hpp"
@@ -41,6 +42,7 @@ class FaultyDevice final : public Device {
   }
 
   void withLargeBuffer(const std::function<void(BatchBuffer&)>& use) override {
+    const std::scoped_lock lock(largeInUse_);
     Batch large(*this);
     use(large);
   }
@@ -82,6 +84,7 @@ class FaultyDevice final : public Device {
 
   std::unique_ptr<Device> cpu_;
   Fate fate_;
+  std::mutex largeInUse_;
 };
 
 }  // namespace hairtrigger

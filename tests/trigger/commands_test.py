@@ -221,6 +221,13 @@ class Commands(unittest.TestCase):
             "--output", self.folder / "bare")
         self.assertIn("without their tracks", run("rates", self.folder / "bare", "--config", SHIPPED, status=2))
 
+    def test_results_are_not_passed_off_as_those_of_other_settings(self) -> None:
+        other = "--set", "tracks.min_quality=loose"
+        self.assertIn("not reconstructed again",
+                      run("rates", self.folder / "results", "--config", SHIPPED, *other, status=2))
+        run("process", self.folder / "events", "--set", "menu.A={}", *other, "--output", self.folder / "loose")
+        self.assertEqual(self.rates(*other, file="loose"), self.rates(*other, file="events"))
+
     def test_text_report(self) -> None:
         text = run("rates", self.folder / "results", "--config", SHIPPED, "--scan", "TrackHT.min_ht", "--target", 5e4)
         self.assertRegex(text, r"ZeroBias +1000 +8 +100 \+- 0")
