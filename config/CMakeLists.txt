@@ -3,7 +3,7 @@ find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
 # Reading settings is never hot, and these files compile several times faster unoptimised.
 set(settings_sources
-  config.cpp ecal_keys.cpp key_text.cpp physics_keys.cpp service_keys.cpp simulation_keys.cpp yaml_entry.cpp
+  changes.cpp config.cpp ecal_keys.cpp key_text.cpp physics_keys.cpp service_keys.cpp simulation_keys.cpp yaml_entry.cpp
   yaml_reader.cpp detector/conditions.cpp detector/conditions_copy.cpp detector/keys.cpp
   menu/floors.cpp menu/keys.cpp menu/reader.cpp menu/requirement.cpp menu/text.cpp)
 set_source_files_properties(${settings_sources} PROPERTIES COMPILE_OPTIONS -O0)

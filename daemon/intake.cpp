@@ -28,6 +28,7 @@ Intake::Intake(const Config& config, SectionBook& sections)
   if (settings_.ecalEndpoints.empty()) return;
   joiner_.emplace(settings_.inputQueueMiB * kMebibyte, Seconds(settings_.joinSeconds),
                   [this](Job job, size_t bytes) { enqueue(std::move(job), bytes); });
+  if (settings_.overload == Overload::shed) joiner_->hurry();  // it never holds its input back
 }
 
 void Intake::acceptDetector(const std::string& id) {

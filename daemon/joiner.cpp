@@ -3,10 +3,16 @@
 namespace hairtrigger {
 namespace {
 
-/// The pixel half gives the envelope, and the ECAL's whatever that leaves out.
+/// The pixel half gives the envelope, and the ECAL's whatever that leaves out. Data that came on the other detector's
+/// link are used too, unless their own link has some.
 Job joined(Job pixel, const Job& ecal) {
   Message& message = pixel.message;
-  std::get<EventView>(message.body).ecal = std::get<EventView>(ecal.message.body).ecal;
+  auto& event = std::get<EventView>(message.body);
+  const auto& other = std::get<EventView>(ecal.message.body);
+  if (!other.ecal.detid.empty()) event.ecal = other.ecal;
+  if (event.raw.fed.empty() && event.digis.module.empty() && event.hits.module.empty()) {
+    std::tie(event.raw, event.digis, event.hits) = std::tie(other.raw, other.digis, other.hits);
+  }
   if (message.envelope.l1Bits.empty()) message.envelope.l1Bits = ecal.message.envelope.l1Bits;
   if (message.envelope.bunchCrossing == 0) message.envelope.bunchCrossing = ecal.message.envelope.bunchCrossing;
   message.buffer.owner = std::make_shared<std::array<Buffer, 2>>(std::array{message.buffer, ecal.message.buffer});

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "config/changes.hpp"
 #include "daemon/archive.hpp"
 #include "daemon/intake.hpp"
 #include "daemon/succession.hpp"
@@ -15,6 +16,18 @@ constexpr std::chrono::milliseconds kControlStep{100}, kSectionStep{20};
 constexpr const char* kBookkeeper = "the writer of section summaries";
 constexpr float kDrainAfterFault = 60;  // s; the CPU is some fifty times slower
 constexpr double kLeastGrace = 5;       // s; for the events under way, and a link's handshake
+
+void logChanges(const Setup& old, const Setup& fresh) {
+  constexpr size_t kMostShown = 40;
+  std::vector<std::string> changes = changesBetween(old.config, fresh.config);
+  if (reconstructionId(old.config, *fresh.detector) != old.reconstruction) changes.emplace_back("the conditions");
+  if (const size_t count = changes.size(); count > kMostShown) {
+    changes.resize(kMostShown);
+    changes.push_back(fmt::format("and {} more", count - kMostShown));
+  }
+  logInfo(changes.empty() ? "the reload changes nothing"
+                          : fmt::format("the reload changes {}", fmt::join(changes, ", ")));
+}
 
 class Service {
  public:
@@ -107,6 +120,7 @@ class Service {
       handOver(fresh);
       if (fresh.engine != old.engine) monitor_.setDetector(fresh.detector);
       reloads_.add();
+      logChanges(old, fresh);
       logInfo(fmt::format("reloaded: configuration {:016x}, reload {}", fresh.id(), reloads_.value()));
     } catch (const std::exception& error) {
       failedReloads_.add();

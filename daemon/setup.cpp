@@ -23,6 +23,13 @@ void refuseWhatNeedsARestart(Config old, Config now) {
   }
   // As a file that is still being written would.
   if (now.menu.paths.empty() && !old.menu.paths.empty()) throw ConfigError("removing the menu needs a restart");
+  for (const StreamSettings& stream : old.streams) {
+    if (!stream.required || std::ranges::count(now.streams, stream.name, &StreamSettings::name) > 0) continue;
+    throw ConfigError(
+        fmt::format("it would remove the required stream {}; if that is meant, first reload with its "
+                    "`required: false`",
+                    stream.name));
+  }
 }
 
 Setup withoutEngine(Config config) {

@@ -59,6 +59,12 @@ TEST_F(Joining, MatchesOnTheWholeIdAndGivesUpAfterTheTimeOut) {
   EXPECT_EQ(joiner.level().bytes, 0);
 }
 
+TEST_F(Joining, SwappedLinksLoseNoData) {
+  joiner.add(Half::ecal, half(Half::pixel, 1), kBytes);
+  joiner.add(Half::pixel, half(Half::ecal, 1), kBytes);
+  EXPECT_THAT(out, ElementsAre("p1e1"));
+}
+
 TEST_F(Joining, ARepeatedHalfIsNotLost) {
   add(Half::ecal, 1);
   add(Half::ecal, 1);

@@ -113,7 +113,7 @@ TEST_F(Streams, ARequiredOneHoldsTheInputBackUntilItIsTakenOrAReloadRelaxesIt) {
   expectAllPublished(daemon);
 }
 
-TEST_F(Streams, ReloadsGoThroughWhileOneHoldsTheInputBackAndRemovingItFreesThat) {
+TEST_F(Streams, ReloadsGoThroughWhileOneHoldsTheInputBackAndItIsRemovedInTwoSteps) {
   const std::string menu = "menu: {All: {prescale: 1}}\n";
   configure(menu + "streams: {untaken: {content: full}}");
   Program daemon(serve({"input.queue_mib=1", "output.queue_mib=1"}));
@@ -125,6 +125,14 @@ TEST_F(Streams, ReloadsGoThroughWhileOneHoldsTheInputBackAndRemovingItFreesThat)
   EXPECT_EQ(consumer.size("result"), 0);
   configure(menu);
   daemon->signal(SIGHUP);
+  daemon.awaitLog("it would remove the required stream untaken");
+  configure(menu + "streams: {untaken: {required: false}}");
+  daemon->signal(SIGHUP);
+  daemon.awaitLog(", reload 2");
+  configure("menu: {All: {prescale: 2}, New: {}}\nbeam_spot.x: 0.01");
+  daemon->signal(SIGHUP);
+  daemon.awaitLog(
+      "the reload changes beam_spot.x, menu.All, menu.New (added), streams.untaken (removed), the conditions\n");
   consumer.await("result", sent);
   expectAllPublished(daemon);
   EXPECT_THAT(daemon.log(), testing::HasSubstr("the stream untaken has lost "));
@@ -232,6 +240,15 @@ TEST_F(Streams, DetectorsOnSeparateLinksAreJoinedAndALoneHalfGoesToTheErrorStrea
   auto joined = bytesByEvent(results);
   std::erase_if(joined, [](const auto& entry) { return entry.first % 2 == 1; });
   EXPECT_TRUE(joined == bytesByEvent(processed(sentEvents, config)));
+}
+
+TEST_F(Streams, ADeadLinkDoesNotHoldBackADaemonThatSheds) {
+  Program daemon(serve({"input.ecal_endpoint=ipc://" + folder / "dead", "input.join_seconds=3600",
+                        "input.overload=shed", "input.queue_mib=1"}));
+  Consumer consumer(output);
+  while (consumer.size("result") == 0 && sent < 2000 && !HasFatalFailure()) send(10);
+  EXPECT_EQ(resultOf(consumer.await("result", 1).at(0)).view.summary.flags, bit(Flag::incomplete));
+  EXPECT_EQ(daemon.stop(), 0);
 }
 
 TEST_F(Streams, SheddingIsCountedAndShowsInResultsAndSummaries) {
