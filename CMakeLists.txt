@@ -37,6 +37,7 @@ add_compile_options(
 if(HAIRTRIGGER_SANITIZE)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${HAIRTRIGGER_SANITIZE};-fno-sanitize-recover=all>")
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-maybe-uninitialized>")  # g++ 12 then warns inside <stop_token>
+  add_compile_definitions(HAIRTRIGGER_SANITIZED)
   add_link_options(-fsanitize=${HAIRTRIGGER_SANITIZE})
 endif()
 if(HAIRTRIGGER_FUZZ)

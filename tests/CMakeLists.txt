@@ -6,7 +6,12 @@ function(hairtrigger_test name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;LIBRARIES")
   add_executable(${name} ${ARG_SOURCES})
   target_link_libraries(${name} PRIVATE ${ARG_LIBRARIES} GTest::gmock GTest::gtest_main)
-  target_compile_options(${name} PRIVATE -O1)  # quicker to compile
+  # Quicker to compile. Only the tests of the kernels and the simulation compute much themselves.
+  if(HAIRTRIGGER_SANITIZE AND NOT name MATCHES "kernels|simulation")
+    target_compile_options(${name} PRIVATE -O0)
+  else()
+    target_compile_options(${name} PRIVATE -O1)
+  endif()
   target_compile_definitions(${name} PRIVATE HAIRTRIGGER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300 LABELS ${name}
     ENVIRONMENT STATE_DIRECTORY=${PROJECT_BINARY_DIR}/state)

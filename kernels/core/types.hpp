@@ -17,7 +17,7 @@
 #define UNROLLED _Pragma("unroll")
 #define UNROLL_ALL _Pragma("unroll")
 #define NOT_UNROLLED _Pragma("unroll 1")
-#elif defined(__CUDACC__)
+#elif defined(__CUDACC__) || defined(HAIRTRIGGER_SANITIZED)  // instrumented, unrolled code takes minutes to compile
 #define UNROLLED
 #define UNROLL_ALL
 #define NOT_UNROLLED
