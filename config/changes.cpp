@@ -11,7 +11,7 @@ namespace {
 /// Each part's text, by its name.
 std::map<std::string, std::string> partsOf(Config& config) {
   std::map<std::string, std::string> parts;
-  for (const Key& key : allKeys(config)) parts[key.name] = toFlowYaml({key});
+  for (const Key& key : allKeys(config)) parts[std::string(key.name)] = toFlowYaml({key});
   const trigger::Menu& menu = config.menu;
   parts["prescales"] = menuYaml({{}, menu.columns, menu.column, {}});
   for (const trigger::Path& path : menu.paths) parts["menu." + path.name] = menuYaml({{path}, {""}, 0, {}});
