@@ -14,7 +14,7 @@ std::map<std::string, std::string> partsOf(Config& config) {
   for (const Key& key : allKeys(config)) parts[std::string(key.name)] = toFlowYaml({key});
   const trigger::Menu& menu = config.menu;
   parts["prescales"] = menuYaml({{}, menu.columns, menu.column, {}});
-  for (const trigger::Path& path : menu.paths) parts["menu." + path.name] = menuYaml({{path}, {""}, 0, {}});
+  for (const trigger::Path& path : menu.paths) parts["menu." + path.name] = menuYaml({{path}, {"any"}, 0, {}});
   for (const StreamSettings& stream : config.streams) parts["streams." + stream.name] = streamsYaml({stream}, menu);
   return parts;
 }
