@@ -109,7 +109,8 @@ HOST_DEVICE Real gather(ValueOf valueOf) {
   }
 }
 
-/// A record of the event or the context, in 16-byte loads; nvcc splits a plain copy into its fields.
+/// A record of the event or the context, in 16-byte loads; nvcc splits a plain copy into its fields. Never one in a
+/// stage's Shared or on the stack: the GPU would read nonsense.
 template <class T>
 HOST_DEVICE T loaded(const T& record) {
 #ifdef __CUDA_ARCH__

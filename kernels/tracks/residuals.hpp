@@ -7,7 +7,8 @@
 
 namespace hairtrigger {
 
-struct alignas(16) SampledTrack {
+/// Not aligned to 16 bytes, which would put all tracks on two banks of shared memory.
+struct SampledTrack {
   static constexpr float kMostLever = 4;
 
   float cosPhi, sinPhi, tip, varTip;
@@ -71,7 +72,7 @@ class Residuals {
 
   [[nodiscard]] HOST_DEVICE Excesses excesses(Point beam, float beamVariance) const {
     const auto [fits, fitChi2, tips, tipChi2] = sums_(team_, size(), [&](uint32_t i) {
-      const SampledTrack track = loaded(tracks_[i]);
+      const SampledTrack track = tracks_[i];
       const float chi2 = square(track.tipFrom(beam)) / (track.varTip + beamVariance);
       const float fit = exponential(-0.5F / kFitWindow * track.chi2);
       const float tip = exponential(-0.5F / kTipWindow * chi2);
@@ -168,7 +169,7 @@ class Residuals {
 
   template <uint32_t N, class EquationOf>
   HOST_DEVICE Solution<N> fit(EquationOf equationOf) const {
-    return leastSquares<N>(team_, sums_, size(), [&](uint32_t i) { return equationOf(loaded(tracks_[i])); });
+    return leastSquares<N>(team_, sums_, size(), [&](uint32_t i) { return equationOf(tracks_[i]); });
   }
 
   Team& team_;
